@@ -1,0 +1,34 @@
+import type { Action } from "./action.js";
+import type { Probe, Sighting } from "./locate/watch.js";
+import type { Point, Screen } from "./screen.js";
+
+/** A platform. Only `platform`, `observe` and `act` are required; the rest make runs faster or better informed. */
+export interface Executor {
+  readonly platform: string;
+  observe(): Promise<Screen>;
+  /** Throws `Unsupported`, before acting, for what it lacks. Any other throw leaves the action's fate unknown. */
+  act(action: Action, signal?: AbortSignal): Promise<unknown>;
+  /** A PNG of the screen. */
+  screenshot?(): Promise<Uint8Array>;
+  /** The ref, in the latest screen, of what a click at the point would hit. Without it, boxes decide. */
+  elementAt?(point: Point): Promise<string | undefined>;
+  /** Waits on the platform's own events. Without it, the core polls `observe`. */
+  watch?(probe: Probe, signal?: AbortSignal): Promise<Sighting>;
+  /** The writes that the app has sent since the last action began. */
+  writes?(): readonly Write[];
+  /** Called as a run begins, with the apps that it may visit. The run calls the returned function as it ends. */
+  enter?(apps: ReadonlySet<string>): Promise<() => void>;
+  /** Closes what the executor itself opened. */
+  close?(): Promise<void>;
+}
+
+/** A request that changes something on a server. */
+export interface Write {
+  method: string;
+  url: string;
+  body?: string;
+  /** Absent until the server answers; "lost" if it never will. */
+  status?: number | "lost";
+  /** Sent by the app's own clock, not because of an action. */
+  background?: boolean;
+}

@@ -1,0 +1,41 @@
+import type { Params, Values } from "./params.js";
+
+// With ESM and CJS copies of the package in one process, `instanceof` would lie.
+const BRAND: symbol = Symbol.for("preact-sdk.secret");
+
+/** A value that is typed, and never shown or stored. Printing one prints nothing of it. */
+export interface Secret {
+  /** Where it may be typed. Default: the run's own origin or app. */
+  readonly origins?: readonly string[];
+  reveal(): string | Promise<string>;
+}
+
+/** Hides a value. Pass a function for one that is made as it is typed, such as a one-time code. */
+export function secret(value: string | (() => string | Promise<string>), options: { origins?: string[] } = {}): Secret {
+  const reveal: Secret["reveal"] = typeof value === "function" ? value : () => value;
+  const hidden = {
+    origins: options.origins,
+    reveal: () => reveal(),
+    toJSON: () => "[secret]",
+    toString: () => "[secret]",
+  };
+  return Object.defineProperty(hidden, BRAND, { value: { isFixed: typeof value !== "function" } });
+}
+
+export function isSecret(value: unknown): value is Secret {
+  return typeof value === "object" && value !== null && BRAND in value;
+}
+
+/** The value of a secret that was given as text. One given as a function has none until it is typed. */
+export function fixedValueOf(hidden: Secret): unknown {
+  return Reflect.get(hidden, BRAND).isFixed ? hidden.reveal() : undefined;
+}
+
+/** The parameters that are not secret, as text. */
+export function plainValues(params: Params): Values {
+  return Object.fromEntries(
+    Object.entries(params)
+      .filter(([, value]) => !isSecret(value))
+      .map(([name, value]) => [name, Array.isArray(value) ? value.join(", ") : String(value)]),
+  );
+}

@@ -1,0 +1,142 @@
+// The skill format. Every string that describes the screen is a template: see template.ts.
+import { z } from "zod";
+import { clickOptions, nameSchema } from "./action.js";
+import { PreactError } from "./errors.js";
+
+export const FORMAT = 1;
+
+const attributes = z.record(z.string(), z.string());
+const container = z.strictObject({ role: z.string(), name: z.string().optional() });
+
+const record = z.strictObject({
+  role: z.string(),
+  /** For a card with no role: how many containers that add text lie between it and the target, itself included. */
+  depth: z.int().min(1).optional(),
+  /** Texts that the record must show, each in the column or field where it was seen. */
+  has: z.array(z.strictObject({ text: z.string(), field: z.string().optional() })),
+  /** The list that holds it. If that is there and the record is not, the input is at fault and not the skill. */
+  list: container.optional(),
+});
+
+const target = z.strictObject({
+  role: z.string(),
+  name: z.string().optional(),
+  /** The column header or neighbouring text, for an element whose own name cannot identify it. */
+  label: z.string().optional(),
+  /** The dialog or section that it is in. */
+  within: container.optional(),
+  record: record.optional(),
+  /** Must match. Only set where nothing that a person reads tells the element apart. */
+  attributes: attributes.optional(),
+  /** Need not match. They recognise the element after its label has changed. */
+  hints: attributes.optional(),
+});
+
+const fact = z.discriminatedUnion("is", [
+  z.strictObject({ is: z.literal("shown"), target }),
+  z.strictObject({ is: z.literal("gone"), target }),
+  z.strictObject({
+    is: z.literal("set"),
+    /** Default: the step's own target. */
+    target: target.optional(),
+    value: z.string().optional(),
+    /** The app reformats what is typed here, so only letters and digits are compared. */
+    reformatted: z.boolean().optional(),
+    checked: z.boolean().optional(),
+    selected: z.boolean().optional(),
+  }),
+  z.strictObject({ is: z.literal("at"), path: z.string() }),
+  z.strictObject({ is: z.literal("changed") }),
+]);
+
+const condition = z.union([fact, z.strictObject({ is: z.literal("any"), of: z.array(fact).min(1) })]);
+
+const expectedWrite = z.strictObject({ method: z.string(), path: z.string(), carries: z.array(z.string()) });
+
+const common = {
+  intent: z.string(),
+  before: z.array(condition).optional(),
+  after: z.array(condition).optional(),
+  commit: z.boolean().optional(),
+  /** The server must accept these, with the named parameters in them. */
+  writes: z.array(expectedWrite).optional(),
+};
+
+const step = z.discriminatedUnion("type", [
+  z.strictObject({ type: z.literal("click"), ...common, target, ...clickOptions }),
+  z.strictObject({ type: z.literal("fill"), ...common, target, text: z.string() }),
+  z.strictObject({ type: z.literal("type"), ...common, target: target.optional(), text: z.string() }),
+  z.strictObject({ type: z.literal("key"), ...common, target: target.optional(), keys: z.string() }),
+  z.strictObject({ type: z.literal("select"), ...common, target, option: z.string() }),
+  z.strictObject({ type: z.literal("check"), ...common, target, checked: z.boolean() }),
+  z.strictObject({ type: z.literal("hover"), ...common, target }),
+  z.strictObject({ type: z.literal("read"), ...common, target, as: z.string() }),
+  z.strictObject({ type: z.literal("open"), ...common, address: z.string() }),
+  z.strictObject({ type: z.literal("back"), ...common }),
+  z.strictObject({ type: z.literal("switch"), ...common, surface: z.string() }),
+  z.strictObject({
+    type: z.literal("tool"),
+    ...common,
+    name: z.string(),
+    args: attributes.optional(),
+    as: z.string().optional(),
+  }),
+  /** A choice that the goal's words did not explain. The doer makes it afresh on every run. */
+  z.strictObject({ type: z.literal("ask"), ...common, action: z.string(), as: z.string().optional() }),
+]);
+
+const phrasing = z.strictObject({
+  text: z.string().min(1),
+  /** A digest of the values that it was learned with, which settles a sentence that can be read in several ways. */
+  lesson: z.string().optional(),
+});
+
+const param = z.strictObject({ type: z.enum(["text", "number", "secret"]) });
+
+export const skillSchema = z.strictObject({
+  format: z.literal(FORMAT),
+  id: z.string().regex(/^[a-z0-9][a-z0-9-]{0,79}$/),
+  version: z.int().min(1),
+  /** The version that this one heals. */
+  parent: z.int().min(1).optional(),
+  app: z.string(),
+  phrasings: z.array(phrasing).min(1),
+  params: z.record(nameSchema, param),
+  outputs: z.array(z.string()),
+  steps: z.array(step),
+});
+
+export type Skill = z.infer<typeof skillSchema>;
+export type Step = z.infer<typeof step>;
+export type Target = z.infer<typeof target>;
+export type RecordIdentity = z.infer<typeof record>;
+export type Container = z.infer<typeof container>;
+export type Fact = z.infer<typeof fact>;
+export type Condition = z.infer<typeof condition>;
+export type ExpectedWrite = z.infer<typeof expectedWrite>;
+export type Phrasing = z.infer<typeof phrasing>;
+export type Param = z.infer<typeof param>;
+
+/** What a compiler makes: a skill that has no place in a store yet. */
+export type Program = Pick<Skill, "phrasings" | "params" | "outputs" | "steps">;
+
+/** Validates a skill that comes from outside. `source` names it in the error. */
+export function parseSkill(data: unknown, source: string): Skill {
+  const parsed = skillSchema.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const format = z.object({ format: z.number() }).safeParse(data).data?.format ?? FORMAT;
+  if (format > FORMAT) {
+    throw new PreactError(
+      "skill_too_new",
+      `${source} has format ${format}, and this release reads format ${FORMAT}. Upgrade preact-sdk to use it.`,
+    );
+  }
+  throw new PreactError(
+    "skill_unreadable",
+    `${source} is not a valid skill. Restore it from version control, or correct it:\n${z.prettifyError(parsed.error)}`,
+  );
+}
+
+export function targetOf(step: Step): Target | undefined {
+  return "target" in step ? step.target : undefined;
+}

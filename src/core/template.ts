@@ -1,0 +1,113 @@
+// Every text in a skill is a template. `{name}` is a parameter or an earlier output, `{#}` is any number, `{*}` is any
+// text, and `{{` is a brace. Values go in once, so braces inside a value stay text.
+import type { Values } from "./params.js";
+
+export type Part = { text: string } | { slot: string };
+
+const MARKUP = /\{\{|\{([#*]|[\p{L}_][\p{L}\p{N}_-]*)\}/gu;
+const WILDCARDS: Record<string, string> = { "#": String.raw`\d+(?:[.,:/-]\d+)*`, "*": ".*" };
+const NUMBERS = /\d+(?:[.,:/-]\d+)*/g;
+/** A shorter value found inside a longer text is more likely a coincidence. */
+const MIN_EMBEDDED_LENGTH = 3;
+
+export function parseTemplate(template: string): Part[] {
+  const parts: Part[] = [];
+  let text = "";
+  let from = 0;
+  for (const { 0: markup, 1: slot, index } of template.matchAll(MARKUP)) {
+    text += template.slice(from, index) + (slot ? "" : "{");
+    from = index + markup.length;
+    if (!slot) continue;
+    if (text) parts.push({ text });
+    parts.push({ slot });
+    text = "";
+  }
+  text += template.slice(from);
+  return text ? [...parts, { text }] : parts;
+}
+
+/** The names that a template refers to. */
+export function slotsOf(template: string): string[] {
+  return parseTemplate(template).flatMap((part) => ("slot" in part && !isWildcard(part.slot) ? [part.slot] : []));
+}
+
+/** Puts the values in. A slot without one, as a secret's is, stays as `{name}`. */
+export function fill(template: string, values: Values): string {
+  return parseTemplate(template)
+    .map((part) => ("text" in part ? part.text : (valueIn(values, part.slot) ?? `{${part.slot}}`)))
+    .join("");
+}
+
+/** The template that stands for exactly this text. */
+export function literal(text: string): string {
+  return text.replaceAll("{", "{{");
+}
+
+/** Lets every number in a template's fixed words be any number. */
+export function anyNumbers(template: string): string {
+  return parseTemplate(template)
+    .map((part) => ("text" in part ? literal(part.text).replace(NUMBERS, "{#}") : `{${part.slot}}`))
+    .join("");
+}
+
+/** The reverse of `fill`: turns each value that the text holds, as whole words, into its slot. */
+export function templateOf(text: string, values: Values): string {
+  const found = Object.entries(values)
+    .filter(([, value]) => value === text || value.trim().length >= MIN_EMBEDDED_LENGTH)
+    .filter(([, value]) => value !== "" && text.includes(value))
+    .sort(([, a], [, b]) => b.length - a.length);
+  if (found.length === 0) return literal(text);
+  const anyValue = new RegExp(`(${found.map(([, value]) => asWholeWords(value)).join("|")})`, "u");
+  return text
+    .split(anyValue)
+    .map((piece, index) => (index % 2 ? `{${found.find(([, value]) => value === piece)?.[0]}}` : literal(piece)))
+    .join("");
+}
+
+/** A test for texts that equal the filled template, give or take spacing. */
+export function matcher(template: string, values: Values): (text: string) => boolean {
+  const parts = parseTemplate(template);
+  if (!parts.some((part) => "slot" in part && isWildcard(part.slot))) {
+    const wanted = squash(fill(template, values));
+    return (text) => text === wanted || squash(text) === wanted;
+  }
+  const source = parts.map((part) => {
+    if ("text" in part) return escapeRegExp(part.text.normalize());
+    return isWildcard(part.slot) ? WILDCARDS[part.slot] : escapeRegExp(squash(fill(`{${part.slot}}`, values)));
+  });
+  const pattern = new RegExp(`^${source.join("")}$`, "su");
+  return (text) => pattern.test(squash(text));
+}
+
+/** One spelling for texts that look the same. */
+export function squash(text: string): string {
+  return text.normalize().replace(/\s+/g, " ").trim();
+}
+
+/** Only the letters and digits, in lower case: for comparing texts that an app may have reformatted. */
+export function essence(text: string): string {
+  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+/** A pattern for the text where it does not run into a neighbouring word or number. */
+export function asWholeWords(text: string): string {
+  // Scripts that are written without spaces have no word edges to respect.
+  const letter = String.raw`(?:(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}])`;
+  const before = new RegExp(`^${letter}`, "u").test(text) ? `(?<!${letter})` : "";
+  const after = new RegExp(`${letter}$`, "u").test(text) ? `(?!${letter})` : "";
+  const noDigitsBefore = /^\d/.test(text) ? String.raw`(?<!\d[.,])` : "";
+  const noDigitsAfter = /\d$/.test(text) ? String.raw`(?![.,]\d)` : "";
+  return before + noDigitsBefore + escapeRegExp(text) + after + noDigitsAfter;
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+function isWildcard(slot: string): boolean {
+  return slot === "#" || slot === "*";
+}
+
+function valueIn(values: Values, name: string): string | undefined {
+  return Object.hasOwn(values, name) ? values[name] : undefined;
+}
