@@ -1,0 +1,110 @@
+import { existsSync } from "node:fs";
+import { appendFile, mkdir, rename } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { asPreactError, PreactError } from "../core/errors.js";
+import type { SkillStore } from "../core/store.js";
+import { checkedSkill, checkedStanding, unknownVersion } from "./checks.js";
+import { LiveCatalogue } from "./file/catalogue.js";
+import { syncFolders, writeJson } from "./file/disk.js";
+import { claimKey } from "./file/keys.js";
+import { isSkillId, scopePaths, skillLockPath } from "./file/layout.js";
+import { type Lock, waitForLock } from "./file/lock.js";
+import { listVersions, nextStandingFile, nextVersionFile, readVersion } from "./file/versions.js";
+
+/** Keeps skills as readable JSON under `directory`, fit to commit to git. Any number of processes may share it. */
+export function fileStore(directory: string): SkillStore {
+  if (typeof directory !== "string" || directory === "") {
+    throw new PreactError("invalid_option", 'fileStore needs the path of a folder, as in fileStore(".preact").');
+  }
+  const root = resolve(directory);
+  const catalogues = new Map<string, LiveCatalogue>();
+  const folderOf = (scope: string, id: string): string => join(scopePaths(root, scope).skills, id);
+  const has = (scope: string, id: string): boolean => isSkillId(id) && existsSync(folderOf(scope, id));
+
+  async function attempt<T>(doing: string, work: () => T | Promise<T>): Promise<T> {
+    try {
+      return await work();
+    } catch (error) {
+      throw asPreactError(
+        error,
+        "store_failed",
+        (cause) =>
+          `Could not ${doing} in ${root}: ${cause}. Check that this is a folder that the process may read and ` +
+          "write, on a disk with free space, then try again.",
+      );
+    }
+  }
+
+  /** Changes one skill's folder as its only writer, then tells every reader. */
+  async function change<T>(scope: string, id: string, work: (folder: string, lock: Lock) => Promise<T>): Promise<T> {
+    const { changes } = scopePaths(root, scope);
+    const lock = await waitForLock(root, skillLockPath(root, scope, id));
+    try {
+      await mkdir(dirname(changes), { recursive: true });
+      const result = await work(folderOf(scope, id), lock);
+      await appendFile(changes, `${id}\n`);
+      return result;
+    } finally {
+      await lock.release();
+    }
+  }
+
+  return {
+    list: (scope) =>
+      attempt("read the skills", () => {
+        const catalogue = catalogues.get(scope) ?? new LiveCatalogue(scopePaths(root, scope));
+        catalogues.set(scope, catalogue);
+        return catalogue.current();
+      }),
+
+    add: (scope, givenSkill, givenStanding) =>
+      attempt("store a skill", () => {
+        const content = checkedSkill(givenSkill, 1);
+        const standing = checkedStanding(givenStanding);
+        return change(scope, content.id, async (folder, lock) => {
+          const { skill, file } = nextVersionFile(folder, content);
+          // The standing goes first, so that no reader ever meets the version without it.
+          await writeJson(root, nextStandingFile(file, standing), standing, lock.scratch);
+          await writeJson(root, file, skill, lock.scratch);
+          return { skill, standing };
+        });
+      }),
+
+    setStanding: (scope, id, version, givenStanding) =>
+      attempt("change a skill's standing", () => {
+        const standing = checkedStanding(givenStanding);
+        if (!has(scope, id)) throw unknownVersion(id, version);
+        return change(scope, id, async (folder, lock) => {
+          const entry = listVersions(folder).versions.find((each) => each.version === version);
+          if (!entry) throw unknownVersion(id, version);
+          const { stored, problem } = readVersion(entry);
+          if (!stored) throw problem;
+          if (isDeepStrictEqual(stored.standing, standing)) return;
+          await writeJson(root, nextStandingFile(entry.file, standing), standing, lock.scratch);
+        });
+      }),
+
+    remove: (scope, id) =>
+      attempt("remove a skill", async () => {
+        if (!has(scope, id)) return;
+        await change(scope, id, async (folder, lock) => {
+          if (!existsSync(folder)) return;
+          // All versions go in one step: a crash cannot leave an old one behind to be replayed.
+          await rename(folder, lock.scratch);
+          await syncFolders(root, dirname(folder));
+        });
+      }),
+
+    async claim(scope, key) {
+      const claim = await attempt("claim a key", () => claimKey(root, scope, key));
+      return (
+        claim && {
+          record: claim.record,
+          write: (record) => attempt("write a key's record", () => claim.write(record)),
+          release: () => attempt("release a key", () => claim.release()),
+        }
+      );
+    },
+  };
+}
