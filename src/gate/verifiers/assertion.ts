@@ -1,0 +1,26 @@
+import { messageOf } from "../../core/errors.js";
+import type { VerifiedRun, Verifier, VerifierContext } from "../../core/verifier.js";
+import type { Finding } from "./combine.js";
+import { checkOptions, functionSchema } from "./options.js";
+
+/** Makes a verifier from code that throws, such as `expect`. It passes unless the code throws or returns `false`. */
+export function assertion(check: (run: VerifiedRun, context: VerifierContext) => unknown): Verifier {
+  checkOptions("assertion", functionSchema(), check);
+  return {
+    async verify(run, context): Promise<Finding> {
+      try {
+        return (await check(run, context)) === false
+          ? { passed: false, reason: "it returned false" }
+          : { passed: true };
+      } catch (error) {
+        return { passed: false, reason: messageOf(error), ...(!isFailedAssertion(error) && { mayBeBroken: true }) };
+      }
+    },
+  };
+}
+
+/** node:assert, Chai and Vitest name their errors; Jest and Playwright attach a result. */
+function isFailedAssertion(error: unknown): boolean {
+  const thrown: { name?: unknown; matcherResult?: unknown } = Object(error);
+  return thrown.name === "AssertionError" || thrown.matcherResult !== undefined;
+}
