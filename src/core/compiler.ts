@@ -22,6 +22,8 @@ export interface Recording {
   /** Whether the first moment is also the first of the task. */
   fromStart: boolean;
   moments: Moment[];
+  /** The screen as the doer left it. */
+  end: Screen;
 }
 
 /** One action, and the screens on both sides of it. */

@@ -13,7 +13,7 @@ const record = z.strictObject({
   /** For a card with no role: how many containers that add text lie between it and the target, itself included. */
   depth: z.int().min(1).optional(),
   /** Texts that the record must show, each in the column or field where it was seen. */
-  has: z.array(z.strictObject({ text: z.string(), field: z.string().optional() })),
+  has: z.array(z.strictObject({ text: z.string(), field: z.string().optional(), anyCase: z.boolean().optional() })),
   /** The list that holds it. If that is there and the record is not, the input is at fault and not the skill. */
   list: container.optional(),
 });
@@ -53,8 +53,7 @@ const condition = z.union([fact, z.strictObject({ is: z.literal("any"), of: z.ar
 
 const expectedWrite = z.strictObject({ method: z.string(), path: z.string(), carries: z.array(z.string()) });
 
-const common = {
-  intent: z.string(),
+const checks = {
   before: z.array(condition).optional(),
   after: z.array(condition).optional(),
   commit: z.boolean().optional(),
@@ -62,27 +61,28 @@ const common = {
   writes: z.array(expectedWrite).optional(),
 };
 
+function stepOf<Type extends string, Fields extends z.ZodRawShape>(
+  type: Type,
+  fields: Fields,
+): z.ZodObject<{ type: z.ZodLiteral<Type>; intent: z.ZodString } & Fields & typeof checks, z.core.$strict> {
+  return z.strictObject({ type: z.literal(type), intent: z.string(), ...fields, ...checks }) as never;
+}
+
 const step = z.discriminatedUnion("type", [
-  z.strictObject({ type: z.literal("click"), ...common, target, ...clickOptions }),
-  z.strictObject({ type: z.literal("fill"), ...common, target, text: z.string() }),
-  z.strictObject({ type: z.literal("type"), ...common, target: target.optional(), text: z.string() }),
-  z.strictObject({ type: z.literal("key"), ...common, target: target.optional(), keys: z.string() }),
-  z.strictObject({ type: z.literal("select"), ...common, target, option: z.string() }),
-  z.strictObject({ type: z.literal("check"), ...common, target, checked: z.boolean() }),
-  z.strictObject({ type: z.literal("hover"), ...common, target }),
-  z.strictObject({ type: z.literal("read"), ...common, target, as: z.string() }),
-  z.strictObject({ type: z.literal("open"), ...common, address: z.string() }),
-  z.strictObject({ type: z.literal("back"), ...common }),
-  z.strictObject({ type: z.literal("switch"), ...common, surface: z.string() }),
-  z.strictObject({
-    type: z.literal("tool"),
-    ...common,
-    name: z.string(),
-    args: attributes.optional(),
-    as: z.string().optional(),
-  }),
-  /** A choice that the goal's words did not explain. The doer makes it afresh on every run. */
-  z.strictObject({ type: z.literal("ask"), ...common, action: z.string(), as: z.string().optional() }),
+  stepOf("click", { target, ...clickOptions }),
+  stepOf("fill", { target, text: z.string() }),
+  stepOf("type", { target: target.optional(), text: z.string() }),
+  stepOf("key", { target: target.optional(), keys: z.string() }),
+  stepOf("select", { target, option: z.string() }),
+  stepOf("check", { target, checked: z.boolean() }),
+  stepOf("hover", { target }),
+  stepOf("read", { target, as: z.string() }),
+  stepOf("open", { address: z.string() }),
+  stepOf("back", {}),
+  stepOf("switch", { surface: z.string() }),
+  stepOf("tool", { name: z.string(), args: attributes.optional(), as: z.string().optional() }),
+  // A choice that the goal's words did not explain. The doer makes it afresh on every run.
+  stepOf("ask", { action: z.string(), as: z.string().optional() }),
 ]);
 
 const phrasing = z.strictObject({
@@ -135,8 +135,4 @@ export function parseSkill(data: unknown, source: string): Skill {
     "skill_unreadable",
     `${source} is not a valid skill. Restore it from version control, or correct it:\n${z.prettifyError(parsed.error)}`,
   );
-}
-
-export function targetOf(step: Step): Target | undefined {
-  return "target" in step ? step.target : undefined;
 }

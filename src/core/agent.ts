@@ -1,0 +1,136 @@
+// The agent only connects parts: each run is a `Task`.
+import { EventEmitter } from "eventemitter3";
+import { z } from "zod";
+import { appOf } from "./apps.js";
+import { messageOf, PreactError } from "./errors.js";
+import type { Executor } from "./executor.js";
+import { Library, type SkillLibrary } from "./library.js";
+import { check, checkRun, DEFAULT_BUDGET, type RunOptions } from "./options.js";
+import type { Params } from "./params.js";
+import { recall } from "./recall/recall.js";
+import type { AgentEvents, RunResult } from "./result.js";
+import { execute } from "./run/execute.js";
+import { settleKey } from "./run/key.js";
+import { type Emit, Run, type Settings } from "./run/run.js";
+import { link, until } from "./time.js";
+
+export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
+  run(goal: string, options?: RunOptions): Promise<RunResult>;
+  /** The skill that a run with a verifier would replay, and its values. It acts on nothing. */
+  recall(goal: string, options?: Pick<RunOptions, "start" | "app" | "params">): Promise<Recalled | undefined>;
+  readonly skills: SkillLibrary;
+  /** A person's answer to an uncertain run. */
+  settle(key: string, fate: "done" | "not-done"): Promise<void>;
+  /** Stops the runs under way and closes what the SDK opened, never the host's page. */
+  close(): Promise<void>;
+}
+
+export interface Recalled {
+  skill: { id: string; version: number };
+  params: Params;
+}
+
+/** The end of the queue for each executor, which several agents may share. */
+const queues = new WeakMap<Executor, Promise<unknown>>();
+
+export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
+  readonly skills: Library;
+  readonly #settings: Settings;
+  readonly #running = new Map<Promise<unknown>, AbortController>();
+  #closing?: Promise<void>;
+
+  constructor(settings: Settings) {
+    super();
+    this.#settings = settings;
+    this.skills = this.#library(this.#emit);
+  }
+
+  async run(goal: string, options: RunOptions = {}): Promise<RunResult> {
+    this.#checkOpen();
+    checkRun(goal, options);
+    const stop = new AbortController();
+    const unlink = link(
+      options.signal,
+      stop,
+      () => new PreactError("aborted", `The run was aborted: ${messageOf(options.signal?.reason)}.`),
+    );
+    const run = new Run(this.#settings, goal, options, stop.signal, this.#emit);
+    const executors = [...this.#settings.executors.values()];
+    const ahead = Promise.all(executors.map((executor) => queues.get(executor)));
+    const { ms = DEFAULT_BUDGET.ms } = options.budget ?? {};
+    let timer: ReturnType<typeof setTimeout> | undefined;
+
+    const running = execute(run, this.#library(run.emit), async () => {
+      await until(stop.signal, ahead);
+      timer = setTimeout(
+        () =>
+          stop.abort(
+            new PreactError("budget_spent", `The run has used its ${ms} ms. Raise budget.ms if the task needs more.`),
+          ),
+        ms,
+      );
+    });
+    const done = Promise.allSettled([ahead, running]).then(() => {});
+    for (const executor of executors) queues.set(executor, done);
+    this.#running.set(running, stop);
+    try {
+      return await running;
+    } finally {
+      clearTimeout(timer);
+      unlink();
+      this.#running.delete(running);
+    }
+  }
+
+  async recall(
+    goal: string,
+    options: Pick<RunOptions, "start" | "app" | "params"> = {},
+  ): Promise<Recalled | undefined> {
+    this.#checkOpen();
+    checkRun(goal, options);
+    const run = new Run(this.#settings, goal, options, new AbortController().signal, this.#emit);
+    const app = options.app === undefined ? await run.findApp() : appOf(options.app);
+    const { match } = recall(await this.skills.catalogue(), {
+      goal,
+      params: options.params ?? {},
+      app,
+      hasVerifier: true,
+    });
+    return match && { skill: { id: match.stored.skill.id, version: match.stored.skill.version }, params: match.params };
+  }
+
+  async settle(key: string, fate: "done" | "not-done"): Promise<void> {
+    check(z.tuple([z.string().min(1), z.enum(["done", "not-done"])]), [key, fate], "arguments for settle");
+    await settleKey(this.#settings.store, this.#settings.scope, key, fate);
+  }
+
+  close(): Promise<void> {
+    this.#closing ??= (async () => {
+      for (const stop of this.#running.values())
+        stop.abort(new PreactError("aborted", "The agent was closed during the run."));
+      await Promise.allSettled(this.#running.keys());
+      await Promise.all([...this.#settings.executors.values()].map((executor) => executor.close?.()));
+    })();
+    return this.#closing;
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  readonly #emit: Emit = (name, ...event) => {
+    this.emit(name, ...(event as never));
+  };
+
+  #library(emit: Emit): Library {
+    const { store, scope } = this.#settings;
+    return new Library(store, scope, ({ skill: { id, version }, standing: { status, reason } }) =>
+      emit("skill", { id, version, status, reason }),
+    );
+  }
+
+  #checkOpen(): void {
+    if (this.#closing)
+      throw new PreactError("closed", "This agent has been closed. Create another with createAgent().");
+  }
+}

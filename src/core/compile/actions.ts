@@ -1,0 +1,172 @@
+// The action that each move stands for, with parameters in place of this run's values.
+import { appOf, isUrl } from "../apps.js";
+import type { Recording } from "../compiler.js";
+import { nameOf } from "../locate/labels.js";
+import { CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { wordsOf } from "../locate/similarity.js";
+import type { Values } from "../params.js";
+import type { Step, Target } from "../skill.js";
+import { outputOf } from "../step.js";
+import { literal, slotsOf, templateOf } from "../template.js";
+import { type BareStep, intentOf } from "./intent.js";
+import type { Move } from "./moves.js";
+import { isPickable } from "./parameters.js";
+import { identify, withoutBlanks } from "./targets.js";
+import type { Wording } from "./wording.js";
+
+export interface PlannedStep {
+  step: Step;
+  move: Move;
+  /** With the outputs that have been read by then. */
+  wording: Wording;
+}
+
+const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d:\d\d/;
+
+export function actionsOf(moves: Move[], base: Wording, recording: Recording): PlannedStep[] {
+  let wording = base.with({}, namingValues(moves, base));
+  return moves.map((move, index) => {
+    const bare = actionOf(move, wording, moves.slice(0, index), recording) ?? question(move);
+    const { type, ...rest } = withoutBlanks(bare);
+    const planned = { step: { type, intent: intentOf(bare), ...rest } as Step, move, wording };
+    const output = outputOf(planned.step);
+    if (output && move.output && slotsOf(`{${output}}`).length > 0)
+      wording = wording.with({ [output]: move.output }, wording.naming);
+    return planned;
+  });
+}
+
+/** Gives nothing for a choice that only the doer can make. */
+function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Recording): BareStep | undefined {
+  const { action, element } = move;
+  const target = element && targetFor(move, wording);
+  switch (action.type) {
+    case "click": {
+      const { at, ...click } = action;
+      // Inside a canvas or a bare container, it is the place that was clicked, and a place is no identity.
+      const isPlace =
+        !element ||
+        element.attributes?.tag === "canvas" ||
+        (!element.name && move.before.children(element).length > 0 && !CONTROLS.has(element.role) && !target?.record);
+      return target && !isPlace ? { ...click, target } : undefined;
+    }
+    case "fill":
+    case "type": {
+      const text = typedText(action.text, move, wording, earlier);
+      if (text === undefined || (element && !target)) return undefined;
+      return action.type === "type" ? { type: "type", target, text } : target && { type: "fill", target, text };
+    }
+    case "key": {
+      const needsFocus = TEXT_FIELDS.has(element?.role ?? "") || /(Enter|Space|Delete| )$/.test(action.keys);
+      if (needsFocus && element && !target) return undefined;
+      return { type: "key", target: needsFocus ? target : undefined, keys: action.keys };
+    }
+    case "select": {
+      const option = wording.shown(action.option, forField(move, wording.values));
+      const isChosen = wording.asksForJudgement && slotsOf(option).length === 0 && !wording.mentions(action.option);
+      return target && !isChosen ? { type: "select", target, option } : undefined;
+    }
+    case "check":
+      return target && { type: "check", target, checked: action.checked };
+    case "hover":
+      return target && { type: "hover", target };
+    case "read":
+      return target && { type: "read", target, as: action.as };
+    case "open":
+      return { type: "open", address: addressOf(action.target, start, wording.values) };
+    case "tool": {
+      const args = Object.entries(action.args ?? {}).map(([name, text]) => [name, wording.typed(text)]);
+      return { ...action, args: args.length > 0 ? Object.fromEntries(args) : undefined };
+    }
+    case "back":
+    case "switch":
+      return action;
+    case "drag":
+    case "scroll":
+    case "wait":
+      return undefined;
+  }
+}
+
+function question({ action }: Move): BareStep {
+  return { type: "ask", action: action.type, as: "as" in action ? action.as : undefined };
+}
+
+function targetFor({ action, element, before: tree }: Move, wording: Wording): Target | undefined {
+  if (!element) return undefined;
+  // The note "Save" does not make the Save button a parameter.
+  const isData = isPickable(tree, element) || (tree.closest(element, RECORDS) && element.role !== "button");
+  return identify({
+    tree,
+    element,
+    wording,
+    nameValues: isData ? wording.values : wording.naming,
+    isRead: action.type === "read",
+  });
+}
+
+/** The values that name a record: those never typed into a form, and those that were typed to find one. */
+function namingValues(moves: Move[], wording: Wording): Values {
+  const entered = moves.flatMap(({ action }) =>
+    "text" in action ? action.text : "option" in action ? action.option : [],
+  );
+  const inTargets = moves.flatMap((move) => {
+    const { name = "", label = "", record } = targetFor(move, wording.with({}, {})) ?? {};
+    return [name, label, ...(record?.has.map(({ text }) => text) ?? [])].flatMap(slotsOf);
+  });
+  const names = ([name, value]: [string, string]): boolean =>
+    inTargets.includes(name) || !entered.some((text) => text.includes(value));
+  return Object.fromEntries(Object.entries(wording.values).filter(names));
+}
+
+/** Gives nothing for a text that the doer worked out or copied by eye, since it will differ next time. */
+function typedText(text: string, move: Move, wording: Wording, earlier: Move[]): string | undefined {
+  const own = forField(move, wording.values);
+  const same = Object.keys(own).find((name) => own[name] === text);
+  const template = same ? `{${same}}` : wording.typed(text);
+  if (slotsOf(template).length > 0 || text === "") return template;
+
+  // Searching for "acme" to find "Acme Labs" is searching for the customer.
+  const isSearch =
+    move.element?.role === "searchbox" ||
+    move.element?.role === "combobox" ||
+    /search|filter|find/i.test(move.element?.name ?? "");
+  const sought = Object.entries(wording.naming).find(([, value]) => value.toLowerCase().includes(text.toLowerCase()));
+  if (isSearch && sought) return `{${sought[0]}}`;
+  if (wording.mentions(text)) return template;
+
+  const wasOnScreen = [...earlier, move].some(({ before }) =>
+    before.screen.elements.some(
+      ({ role, name, value }) =>
+        !CONTROLS.has(role) &&
+        (value === text || name === text || (/\d/.test(text) && slotsOf(templateOf(name, { text })).length > 0)),
+    ),
+  );
+  return wasOnScreen || DATE_OR_TIME.test(text) ? undefined : template;
+}
+
+/** The values, with those named after the move's field first, so that of two equal values it gets its own. */
+function forField({ element, before }: Move, values: Values): Values {
+  const words = element ? wordsOf(`${nameOf(before, element)} ${element.attributes?.name ?? ""}`) : [];
+  const isOwn = ([name]: [string, string]): number => Number(wordsOf(name).some((word) => words.includes(word)));
+  return Object.fromEntries(Object.entries(values).sort((a, b) => isOwn(b) - isOwn(a)));
+}
+
+/** An address relative to `start`, with a slot for each whole segment or query value that is a parameter. */
+function addressOf(address: string, start: string | undefined, values: Values): string {
+  if (!isUrl(address)) return templateOf(address, values);
+  const isAtHome = start !== undefined && appOf(address) === appOf(start);
+  const { origin } = new URL(address);
+  const rest = address.startsWith(origin) ? address.slice(origin.length) || "/" : "";
+  if (!rest) return literal(address);
+  const slotted = rest.replace(/[^/?&=#]+/g, (piece) => {
+    const spellings = (value: string): string[] => [
+      value,
+      encodeURIComponent(value),
+      encodeURIComponent(value).replaceAll("%20", "+"),
+    ];
+    const name = Object.keys(values).find((each) => spellings(values[each] ?? "").includes(piece));
+    return name ? `{${name}}` : literal(piece);
+  });
+  return isAtHome && !rest.startsWith("//") ? slotted : literal(origin) + slotted;
+}

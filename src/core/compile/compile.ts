@@ -1,0 +1,55 @@
+// The default compiler. It needs no model.
+import type { Recording } from "../compiler.js";
+import type { Values } from "../params.js";
+import { lessonOf, typeOf } from "../recall/bind.js";
+import type { Param, Program } from "../skill.js";
+import { outputOf, slotsUsedBy } from "../step.js";
+import { fill, literal, parseTemplate, slotsOf } from "../template.js";
+import { movesOf } from "./moves.js";
+import { inferParameters } from "./parameters.js";
+import { stepsOf } from "./steps.js";
+import { tidy } from "./tidy.js";
+import { Wording } from "./wording.js";
+
+export function compile(recording: Recording): Program {
+  const { secrets } = recording;
+  const moves = tidy(movesOf(recording));
+  const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
+  const given = new Wording(recording.goal, recording.values, secrets);
+  const inferred = recording.infer
+    ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
+    : { goal: recording.goal, values: {} };
+  const values = { ...recording.values, ...inferred.values };
+  const steps = stepsOf(moves, new Wording(inferred.goal, values, secrets), recording);
+
+  const used = slotsUsedBy(steps);
+  const text = pinUnused(inferred.goal, values, used);
+  const names = new Set([...slotsOf(text), ...[...used].filter((name) => !reads.includes(name) || name in values)]);
+  const paramOf = (name: string): Param => (secrets.includes(name) ? { type: "secret" } : typeOf(values[name] ?? ""));
+  const params = Object.fromEntries([...names].map((name) => [name, paramOf(name)]));
+  const inGoal = Object.fromEntries(Object.entries(values).filter(([name]) => slotsOf(text).includes(name)));
+
+  const unused = Object.keys(values).filter((name) => !names.has(name));
+  // Compiled again without them, so that no condition or write refers to a value that the skill does not take.
+  if (unused.length > 0 && recording.fromStart) {
+    const kept = Object.fromEntries(Object.entries(values).filter(([name]) => names.has(name)));
+    return compile({ ...recording, goal: text, values: kept, infer: false });
+  }
+  return {
+    phrasings: [{ text, lesson: lessonOf(inGoal, params) }],
+    params,
+    outputs: [...new Set(steps.flatMap((step) => outputOf(step) ?? []))],
+    steps,
+  };
+}
+
+/** A value that no step uses cannot be varied, so it becomes part of the wording: any other value is then a miss. */
+function pinUnused(goal: string, values: Values, used: Set<string>): string {
+  return parseTemplate(goal)
+    .map((part) => {
+      if ("text" in part) return literal(part.text);
+      const slot = `{${part.slot}}`;
+      return Object.hasOwn(values, part.slot) && !used.has(part.slot) ? literal(fill(slot, values)) : slot;
+    })
+    .join("");
+}

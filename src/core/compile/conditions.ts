@@ -1,0 +1,180 @@
+// Conditions, derived from what changed between screens. Each is tried on the recording before it is kept.
+import { baselineFor, effectOf, isSet, pathOf } from "../locate/conditions.js";
+import { titleOf } from "../locate/labels.js";
+import { CONTROLS, DIALOGS, isProgress, MESSAGES, RECORDS } from "../locate/roles.js";
+import type { Tree } from "../locate/tree.js";
+import { isMet, sceneOf } from "../locate/watch.js";
+import type { ScreenElement } from "../screen.js";
+import type { Condition, Fact, Target } from "../skill.js";
+import { anyNumbers, essence, fill, parseTemplate, slotsOf } from "../template.js";
+import { pathPattern } from "../writes.js";
+import { changedScreen, elementAfter, type Move, onlyIn } from "./moves.js";
+import type { Wording } from "./wording.js";
+
+const MAX_ALTERNATIVES = 3;
+const MAX_TEXT_LENGTH = 160;
+/** How many changed elements are considered as evidence. A new page has thousands. */
+const MAX_CANDIDATES = 12;
+const TIME_WORDS =
+  /\b(ago|today|yesterday|now|(mon|tues|wednes|thurs|fri|satur|sun)day)\b|\d:\d\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
+const SEPARATOR = /( [-–—|·•/] |[:,] | ?[()] ?)/;
+
+export interface Outlook {
+  wording: Wording;
+  /** The texts that were read, which will differ next time. */
+  readings: string[];
+  /** Nothing but the screen can show that this commit went through. */
+  isBlindCommit: boolean;
+  isCommit: boolean;
+  next?: Target;
+  own?: Target;
+}
+
+/** The headings that say whose page this is. */
+export function identityOf(tree: Tree, wording: Wording): Fact[] {
+  const facts = tree.withRole("heading").flatMap((heading): Fact[] => {
+    const name = wording.shown(heading.name, wording.naming);
+    if (slotsOf(name).length === 0 || tree.closest(heading, RECORDS)) return [];
+    return [{ is: "shown", target: { ...placeOf(tree, heading), name: anyNumbers(aroundValues(name)) } }];
+  });
+  return facts.slice(0, 1);
+}
+
+/** That the field or box holds what the step gave it, if it did in the recording. */
+export function stateAfter(move: Move, text: string | undefined, wording: Wording): Fact | undefined {
+  const { action } = move;
+  const element = elementAfter(move);
+  if (action.type === "check")
+    return element?.checked === undefined ? undefined : { is: "set", checked: action.checked };
+  if (action.type === "click")
+    return move.element?.role === "tab" && element?.selected ? { is: "set", selected: true } : undefined;
+  if (text === undefined || element?.value === undefined) return undefined;
+  const hasSecret = slotsOf(text).some((name) => !Object.hasOwn(wording.values, name));
+  if (hasSecret || isSet({ is: "set", value: text }, element, wording.values)) return { is: "set", value: text };
+  const isReformatted = essence(element.value) === essence(fill(text, wording.values));
+  return isReformatted ? { is: "set", value: text, reformatted: true } : undefined;
+}
+
+/** The evidence that a move had its effect. */
+export function effectsOf(move: Move, outlook: Outlook): Condition[] {
+  if (!changedScreen(move)) return [];
+  const { wording, isBlindCommit, isCommit, next, own } = outlook;
+  const { before, after } = move;
+  const proving = (facts: Fact[]): Fact[] => {
+    return distinct(facts)
+      .slice(0, MAX_CANDIDATES)
+      .filter((fact) => proves(fact, move, wording));
+  };
+  const factsAbout = (is: "shown" | "gone", tree: Tree, elements: ScreenElement[]): Fact[] =>
+    elements.flatMap((element) => {
+      const target = describe(tree, element, outlook);
+      return target ? [{ is, target }] : [];
+    });
+
+  const added = onlyIn(after, before);
+  const showsValue = (fact: Fact): boolean => "target" in fact && slotsOf(fact.target?.name ?? "").length > 0;
+  const isLandmark = ({ role }: ScreenElement): boolean =>
+    role === "heading" || DIALOGS.has(role) || MESSAGES.has(role);
+  const shown = factsAbout("shown", after, added);
+  const withValues = proving(shown.filter(showsValue));
+  const landmarks = proving(factsAbout("shown", after, added.filter(isLandmark)));
+  const removed = onlyIn(before, after);
+  const hasStayed = pathOf(before.screen.location) === pathOf(after.screen.location);
+  const namesRecord = (element: ScreenElement): boolean => Object.values(wording.naming).includes(element.name);
+  const isStillListed = onlyIn(after, before).some(namesRecord);
+  const recordGone =
+    isCommit && hasStayed && !isStillListed && own?.record
+      ? proving(factsAbout("gone", before, removed.filter(namesRecord)))
+      : [];
+  const arrival = proving([{ is: "at", path: pathPattern(after.screen.location, wording.values) }]);
+  const nextShown = proving(next ? [{ is: "shown", target: identityOnly(next) }] : []);
+
+  // The strongest evidence that there is. A last step that only the screen can vouch for must show its values.
+  const tiers = [
+    () => (isBlindCommit || (!next && !isCommit) ? withValues : []),
+    () => [
+      ...(isCommit ? [] : nextShown),
+      ...landmarks.slice(0, 2),
+      ...(isBlindCommit ? [] : [...(isCommit ? withValues : []), ...arrival]),
+    ],
+    () => recordGone,
+    () => nextShown,
+    () =>
+      proving(
+        factsAbout(
+          "shown",
+          after,
+          added.filter(({ role }) => CONTROLS.has(role)),
+        ),
+      ),
+    () => proving(own ? [{ is: "gone", target: identityOnly(own) }] : []),
+    () => proving(shown),
+    () => arrival,
+  ];
+  const facts = tiers.reduce<Fact[]>((found, tier) => (found.length > 0 ? found : tier()), []);
+  const evidence = anyOf(facts.length > 0 ? facts : [{ is: "changed" }]);
+  return facts === recordGone ? recordGone.slice(0, 1) : [evidence, ...recordGone.slice(0, 1)];
+}
+
+/** What marks a screen as the one it is, for a step whose effect was seen without the screen before it. */
+export function landmarksOf(tree: Tree, wording: Wording): Fact[] {
+  const marks = tree.screen.elements.filter(
+    ({ role }) => role === "heading" || DIALOGS.has(role) || MESSAGES.has(role),
+  );
+  const outlook: Outlook = { wording, readings: [], isBlindCommit: false, isCommit: false };
+  return marks.flatMap((element): Fact[] => {
+    const target = describe(tree, element, outlook);
+    return target ? [{ is: "shown", target }] : [];
+  });
+}
+
+export function anyOf(facts: Fact[]): Condition {
+  const of = distinct(facts).slice(0, MAX_ALTERNATIVES);
+  return of.length === 1 ? (of[0] as Fact) : { is: "any", of };
+}
+
+/** A fact needs a target's identity, and not the hints that heal it. */
+export function identityOnly({ hints, ...identity }: Target): Target {
+  return identity;
+}
+
+function distinct(facts: Fact[]): Fact[] {
+  return [...new Map(facts.map((fact) => [JSON.stringify(fact), fact])).values()];
+}
+
+function proves(fact: Fact, { before, after }: Move, { values }: Wording): boolean {
+  const baseline = baselineFor([fact], sceneOf(before.screen, values));
+  return isMet(effectOf([fact], baseline, sceneOf(after.screen, values)));
+}
+
+function describe(tree: Tree, element: ScreenElement, { wording, readings }: Outlook): Target | undefined {
+  const text = titleOf(tree, element);
+  if (isProgress(element) || readings.includes(text) || (element.value !== undefined && !CONTROLS.has(element.role)))
+    return undefined;
+  const template = wording.shown(
+    text,
+    CONTROLS.has(element.role) && element.role !== "link" ? wording.naming : wording.values,
+  );
+  const fixed = parseTemplate(template)
+    .map((part) => ("text" in part ? part.text : " "))
+    .join("");
+  const hasValue = slotsOf(template).length > 0;
+  if (fixed.length > MAX_TEXT_LENGTH || TIME_WORDS.test(fixed) || !(hasValue || /\p{L}/u.test(fixed))) return undefined;
+  return { ...placeOf(tree, element), name: anyNumbers(hasValue ? aroundValues(template) : template) };
+}
+
+function placeOf(tree: Tree, element: ScreenElement): Target {
+  const dialog = DIALOGS.has(element.role) ? undefined : tree.closest(element, DIALOGS);
+  return dialog ? { role: element.role, within: { role: dialog.role } } : { role: element.role };
+}
+
+/** In "Order {id} – Acme", the part without a value is this record's own, and will differ for the next. */
+function aroundValues(template: string): string {
+  return template
+    .split(SEPARATOR)
+    .map((piece, index, pieces) => {
+      const isLabel = pieces[index + 1] === ": ";
+      return index % 2 || piece === "" || isLabel || slotsOf(piece).length > 0 ? piece : "{*}";
+    })
+    .join("");
+}

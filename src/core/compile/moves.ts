@@ -1,0 +1,55 @@
+// A recorded moment, made ready for the compiler's questions.
+import type { Action } from "../action.js";
+import type { Moment, Recording } from "../compiler.js";
+import type { Write } from "../executor.js";
+import { counterpart } from "../locate/ground.js";
+import { type Signs, signsOf } from "../locate/signs.js";
+import { Tree } from "../locate/tree.js";
+import type { Screen, ScreenElement } from "../screen.js";
+
+export interface Move {
+  action: Action;
+  /** What it was aimed at, in `before`. */
+  element?: ScreenElement;
+  before: Tree;
+  after: Tree;
+  writes: Write[];
+  output?: string;
+}
+
+export function movesOf({ moments, end }: Recording): Move[] {
+  return moments.map((moment, index) => moveOf(moment, moments[index + 1]?.before ?? end));
+}
+
+/** `later` is the screen when the doer next looked, which has had longer to settle. */
+export function moveOf({ action, ref, before, after, writes = [], output }: Moment, later: Screen = after): Move {
+  const tree = Tree.of(before);
+  const hasReverted = signsOf(Tree.of(later)).content === signsOf(tree).content;
+  return { action, element: tree.get(ref), before: tree, after: Tree.of(hasReverted ? after : later), writes, output };
+}
+
+export function signsAround({ before, after }: Move): [Signs, Signs] {
+  return [signsOf(before), signsOf(after)];
+}
+
+export function changedScreen(move: Move): boolean {
+  const [before, after] = signsAround(move);
+  return before.content !== after.content;
+}
+
+/** The move's element as it stands afterwards. */
+export function elementAfter({ element, before, after }: Move): ScreenElement | undefined {
+  return element && counterpart(before, element, after);
+}
+
+/** The elements of `tree` beyond those of the same role and name in `other`. */
+export function onlyIn(tree: Tree, other: Tree): ScreenElement[] {
+  const counts = new Map<string, number>();
+  const keyOf = ({ role, name }: ScreenElement): string => `${role} ${name}`;
+  for (const element of other.screen.elements) counts.set(keyOf(element), (counts.get(keyOf(element)) ?? 0) + 1);
+  return tree.screen.elements.filter((element) => {
+    const left = counts.get(keyOf(element)) ?? 0;
+    counts.set(keyOf(element), left - 1);
+    return left <= 0;
+  });
+}

@@ -1,0 +1,112 @@
+// Values that are found both in the goal and in the run are parameters.
+import { columnOf, nameOf } from "../locate/labels.js";
+import { dataIn, dataOf } from "../locate/records.js";
+import { CHROME, FIELDS, RECORDS } from "../locate/roles.js";
+import { wordsOf } from "../locate/similarity.js";
+import type { Tree } from "../locate/tree.js";
+import type { Values } from "../params.js";
+import type { ScreenElement } from "../screen.js";
+import { asWholeWords, literal, parseTemplate } from "../template.js";
+import type { Move } from "./moves.js";
+import { recordsAround, sharesOf } from "./targets.js";
+import type { Wording } from "./wording.js";
+
+/** Elements whose name is the user's data, as opposed to the app's label for what they do. */
+const PICKABLE: ReadonlySet<string> = new Set([
+  "option",
+  "radio",
+  "treeitem",
+  "menuitemradio",
+  "link",
+  "text",
+  "cell",
+  "gridcell",
+  "rowheader",
+  "listitem",
+  "heading",
+]);
+const MAX_NAME_WORDS = 3;
+
+/** Finds further parameters in the goal's words, and gives the goal with slots for them. */
+export function inferParameters(
+  goal: string,
+  moves: Move[],
+  wording: Wording,
+  taken: string[],
+): { goal: string; values: Values } {
+  // A later use names a value best: it was typed into "Search", and then picked from the column "Customer".
+  const labels = new Map(
+    moves.flatMap((move) => candidatesOf(move, wording)).filter(([value]) => wording.quotes(value)),
+  );
+  const values: Values = {};
+  let template = goal;
+  for (const [value, label] of [...labels].sort(([a], [b]) => b.length - a.length)) {
+    const name = uniqueName(label, [...taken, ...Object.keys(values)]);
+    const slotted = withSlot(template, value, name);
+    if (slotted !== template) values[name] = value;
+    template = slotted;
+  }
+  return { goal: template, values };
+}
+
+/** A parameter's name, made from the label of its field or column. */
+export function uniqueName(label: string, taken: string[]): string {
+  const stem =
+    wordsOf(label)
+      .slice(0, MAX_NAME_WORDS)
+      .join("_")
+      .replace(/^[\p{N}_]+/u, "") || "value";
+  let name = stem;
+  for (let count = 2; taken.includes(name); count++) name = `${stem}_${count}`;
+  return name;
+}
+
+/** Whether the element's whole name may be a value. */
+export function isPickable(tree: Tree, element: ScreenElement): boolean {
+  if (PICKABLE.has(element.role)) return element.role === "option" || !tree.closest(element, CHROME);
+  return element.role === "checkbox" && tree.closest(element, RECORDS) !== undefined;
+}
+
+function candidatesOf({ action, element, before }: Move, wording: Wording): [value: string, label: string][] {
+  if (action.type === "tool") return Object.entries(action.args ?? {}).map(([name, value]) => [value, name]);
+  const found: [string, string][] = [];
+  const label = element ? nameOf(before, element) : "";
+  if (action.type === "fill" || action.type === "type") found.push([action.text, label]);
+  if (action.type === "select") found.push([action.option, label]);
+  if (!element) return found;
+
+  const isPicked = action.type !== "read" && isPickable(before, element) && wording.quotes(element.name);
+  const key = isPicked && sharesOf(before, element).length === 1 ? element : rarestKey(before, element, wording);
+  const named = key ?? (isPicked ? element : undefined);
+  if (named) found.push([dataOf(named), columnOf(before, named) ?? groupOf(before, named) ?? "name"]);
+  return found;
+}
+
+/** Of the goal's words that name the element's record, those that the fewest records share. */
+function rarestKey(tree: Tree, element: ScreenElement, wording: Wording): ScreenElement | undefined {
+  for (const { record, identity } of recordsAround(tree, element)) {
+    if (identity.depth && sharesOf(tree, element).length === 1) break;
+    const keys = dataIn(tree, record).filter(
+      (each) => each !== element && !FIELDS.has(each.role) && wording.quotes(dataOf(each)),
+    );
+    const countOf = (key: ScreenElement): number =>
+      tree.withRole(key.role).filter(({ name }) => name === key.name).length;
+    const [rarest] = keys.sort((a, b) => countOf(a) - countOf(b) || b.name.length - a.name.length);
+    if (rarest) return rarest;
+  }
+  return undefined;
+}
+
+function groupOf(tree: Tree, element: ScreenElement): string | undefined {
+  return tree
+    .lineage(element)
+    .slice(1)
+    .find(({ role, name }) => name && /group|listbox/.test(role))?.name;
+}
+
+function withSlot(template: string, value: string, name: string): string {
+  const occurrence = new RegExp(asWholeWords(value), "u");
+  return parseTemplate(template)
+    .map((part) => ("text" in part ? part.text.split(occurrence).map(literal).join(`{${name}}`) : `{${part.slot}}`))
+    .join("");
+}

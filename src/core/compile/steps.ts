@@ -1,0 +1,93 @@
+// Gives each action what must be true before it and after it, and says whether it is a commit.
+import type { Recording } from "../compiler.js";
+import { holds } from "../locate/conditions.js";
+import { RECORDS } from "../locate/roles.js";
+import { sceneOf } from "../locate/watch.js";
+import type { Values } from "../params.js";
+import type { Condition, Fact, Step } from "../skill.js";
+import { isSetting, targetOf } from "../step.js";
+import { slotsOf } from "../template.js";
+import { expectedWrites, pathPattern } from "../writes.js";
+import { actionsOf } from "./actions.js";
+import { looksLikeCommit, mayCommit } from "./commits.js";
+import { anyOf, effectsOf, identityOf, identityOnly, landmarksOf, stateAfter } from "./conditions.js";
+import type { Move } from "./moves.js";
+import { identify, withoutBlanks } from "./targets.js";
+import type { Wording } from "./wording.js";
+
+export function stepsOf(moves: Move[], wording: Wording, recording: Recording): Step[] {
+  const planned = actionsOf(moves, wording, recording);
+  const readings = moves.flatMap(({ output }) => output ?? []);
+  const lastWrite = moves.findLastIndex(({ writes }) => writes.length > 0);
+  let fields: Fact[] = [];
+
+  return planned.map(({ step, move, wording }, index) => {
+    const own = targetOf(step);
+    const writes = isSupersededDraft(moves, index, wording.values) ? [] : expectedWrites(move.writes, wording.values);
+    // An app that is seen to write later would have been seen to write here.
+    const isLast = index === moves.length - 1;
+    const mayBeBlind = step.type === "tool" || (index > lastWrite && writes.length === 0);
+    const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
+    const isCommit = writes.length > 0 || isBlindCommit;
+
+    const state = stateAfter(
+      move,
+      step.type === "fill" ? step.text : step.type === "select" ? step.option : undefined,
+      wording,
+    );
+    const following = planned[index + 1]?.step;
+    const next = following && targetOf(following);
+    const hasEffects =
+      !["read", "tool", "switch", "hover"].includes(step.type) && !(step.type === "ask" && move.output !== undefined);
+    const after =
+      state && own
+        ? [state]
+        : hasEffects
+          ? effectsOf(move, { wording, readings, isBlindCommit, isCommit, next, own })
+          : [];
+
+    const before: Condition[] = identityOf(move.before, wording);
+    if (index === 0 && recording.fromStart && !recording.start && before.length === 0)
+      before.push(...startOf(move, wording));
+    if (isCommit || step.type === "click") {
+      const scene = sceneOf(move.before.screen, wording.values);
+      const stillSet = fields.filter((fact) => holds(fact, scene));
+      if (isCommit) before.push(...stillSet, ...untouchedChoices(move, moves, wording));
+      fields = isCommit ? [] : stillSet;
+    }
+    const isSecret = state?.is === "set" && slotsOf(state.value ?? "").some((name) => recording.secrets.includes(name));
+    if (state?.is === "set" && own && isSetting(step) && !isSecret)
+      fields.push({ ...state, target: identityOnly(own) });
+
+    return withoutBlanks({ ...step, before, after, commit: isCommit || undefined, writes });
+  });
+}
+
+/** An editor saves drafts as one types. Only the write that carries the text last has to be accepted. */
+function isSupersededDraft(moves: Move[], index: number, values: Values): boolean {
+  const carriedBy = (some: Move[]): string[] =>
+    some.flatMap(({ writes }) => expectedWrites(writes, values)).flatMap(({ carries }) => carries);
+  const later = moves.slice(index + 1);
+  if (moves[index]?.action.type !== "fill" || later.every(({ writes }) => writes.length === 0)) return false;
+  return carriedBy(moves.slice(index, index + 1)).every((name) => carriedBy(later).includes(name));
+}
+
+/** With no `start`, the run carries on from whatever is showing, which had better be the right screen. */
+function startOf({ before }: Move, wording: Wording): Condition[] {
+  const marks = landmarksOf(before, wording).filter((fact) => fact.is === "shown" && fact.target.role === "heading");
+  return marks.length > 0
+    ? [anyOf([{ is: "at", path: pathPattern(before.screen.location, wording.values) }, ...marks])]
+    : [];
+}
+
+/** Boxes that the goal speaks of and the doer left alone, since they were right by default. Defaults change. */
+function untouchedChoices({ before: tree }: Move, moves: Move[], wording: Wording): Fact[] {
+  const touched = moves.flatMap(({ element }) => element?.name ?? []);
+  return tree.screen.elements.flatMap((element): Fact[] => {
+    const { role, name, checked } = element;
+    if (checked === undefined || touched.includes(name) || tree.closest(element, RECORDS) || !wording.mentions(name))
+      return [];
+    const target = identify({ tree, element, wording, nameValues: {} });
+    return target && role !== "radio" ? [{ is: "set", target, checked }] : [];
+  });
+}

@@ -1,0 +1,75 @@
+// The goal's words and the run's values, and how texts on the screen relate to them.
+import { wordsOf } from "../locate/similarity.js";
+import type { Values } from "../params.js";
+import { asWholeWords, literal, parseTemplate, templateOf } from "../template.js";
+
+/** Words by which a goal asks for a choice, and does not name its result. */
+const JUDGEMENT =
+  /^(first|second|third|fourth|fifth|last|top|bottom|next|previous|most|least|best|worst|any|random|recent|\d+(st|nd|rd|th)|(old|new|lat|earli|cheap|high|low|big|small|larg|long|short|near|clos|fast|slow|soon|great|few|young)(est|er))$/;
+const MIN_STEM_LENGTH = 4;
+
+export class Wording {
+  /** The parameters, and the outputs that have been read so far. */
+  readonly values: Values;
+  /** Those of the values that name a record, as opposed to those that were only typed. */
+  readonly naming: Values;
+  /** Whether the goal asks for a choice such as "the oldest". */
+  readonly asksForJudgement: boolean;
+  readonly #goal: string;
+  readonly #fixedText: string;
+  readonly #words: string[];
+  readonly #secrets: string[];
+
+  /** `goal` is a template. */
+  constructor(goal: string, values: Values, secrets: string[], naming: Values = values) {
+    this.#goal = goal;
+    this.values = values;
+    this.naming = naming;
+    this.#secrets = secrets;
+    this.#fixedText = parseTemplate(goal)
+      .map((part) => ("text" in part ? part.text : "\n"))
+      .join("");
+    this.#words = wordsOf(this.#fixedText);
+    this.asksForJudgement = this.#words.some((word) => JUDGEMENT.test(word));
+  }
+
+  /** The same goal with further values, or with another idea of which name a record. */
+  with(values: Values, naming: Values): Wording {
+    return new Wording(this.#goal, { ...values, ...this.values }, this.#secrets, naming);
+  }
+
+  /** Whether the goal's own words have this text, to the letter. */
+  quotes(text: string): boolean {
+    return text.trim() !== "" && new RegExp(asWholeWords(text), "u").test(this.#fixedText);
+  }
+
+  /** Whether the goal's own words have every word of this text, give or take case and endings. */
+  mentions(text: string): boolean {
+    const words = wordsOf(text);
+    return (
+      this.quotes(text) || (words.length > 0 && words.every((word) => this.#words.some((own) => isSameWord(word, own))))
+    );
+  }
+
+  /** The template for a text that the doer typed. */
+  typed(text: string): string {
+    const placeholders = Object.fromEntries(this.#secrets.map((name) => [name, `{${name}}`]));
+    return templateOf(text, { ...this.values, ...placeholders });
+  }
+
+  /** The template for a text on the screen, with slots for the given values. A masked secret matches anything. */
+  shown(text: string, values: Values = this.values): string {
+    const masks = Object.fromEntries(this.#secrets.map((name) => [name, `{${name}}`]));
+    return parseTemplate(templateOf(text, { ...values, ...masks }))
+      .map((part) => ("text" in part ? literal(part.text) : `{${this.#secrets.includes(part.slot) ? "*" : part.slot}}`))
+      .join("");
+  }
+}
+
+function isSameWord(a: string, b: string): boolean {
+  const [short, long] = a.length < b.length ? [a, b] : [b, a];
+  return (
+    a === b ||
+    (short.length >= MIN_STEM_LENGTH && !/\d/.test(long) && long.length - short.length <= 2 && long.startsWith(short))
+  );
+}

@@ -1,0 +1,71 @@
+// Deciding, from one screen, whether a step can be performed and on what.
+import type { ScreenElement } from "../screen.js";
+import type { Condition, Step } from "../skill.js";
+import { targetOf } from "../step.js";
+import { matcher, slotsOf } from "../template.js";
+import { type Baseline, baselineFor, holds, isSet, type Scene } from "./conditions.js";
+import { textOf } from "./labels.js";
+import { lacksRecord, locate } from "./locate.js";
+import { isPassword } from "./roles.js";
+import { fingerprint } from "./signs.js";
+
+export interface Aim {
+  /** Absent for a step without a target. */
+  element?: ScreenElement;
+  /** The state that the step would set is set already. */
+  isDone: boolean;
+  baseline: Baseline;
+  fingerprint?: string;
+  /** What a read gives. */
+  text?: string;
+}
+
+export interface Obstacle {
+  obstacle: "target_missing" | "not_found" | "ambiguous" | "blocked" | "disabled" | "condition_failed";
+  /** The condition that does not hold. */
+  condition?: Condition;
+  /** The target is there, and it is the option that is at fault. */
+  inOptions?: boolean;
+}
+
+export function aimAt(step: Step, scene: Scene): Aim | Obstacle {
+  const { tree, values } = scene;
+  const target = targetOf(step);
+  const own = { ...scene, own: target };
+  let element: ScreenElement | undefined;
+
+  if (target) {
+    const found = locate(tree, target, values);
+    if (found.length > 1) return { obstacle: "ambiguous" };
+    element = found[0];
+    if (!element) return { obstacle: lacksRecord(tree, target, values) ? "not_found" : "target_missing" };
+  }
+  const condition = step.before?.find((each) => !holds(each, own));
+  if (condition) return { obstacle: "condition_failed", condition };
+
+  const isDone = element !== undefined && isAlreadySet(step, element, scene);
+  if (element?.disabled && !isDone && step.type !== "read") return { obstacle: "disabled" };
+  if (step.type === "select" && element?.options) {
+    const { length } = element.options.filter(matcher(step.option, values));
+    const absence = slotsOf(step.option).length > 0 ? "not_found" : "target_missing";
+    if (length !== 1) return { obstacle: length > 1 ? "ambiguous" : absence, inOptions: true };
+  }
+  const isPress = step.type === "click" || step.type === "key";
+  return {
+    element,
+    isDone,
+    baseline: baselineFor(step.after ?? [], own),
+    fingerprint: element && isPress ? fingerprint(tree, element) : undefined,
+    text: element && step.type === "read" ? textOf(tree, element) : undefined,
+  };
+}
+
+export function isObstacle(aim: Aim | Obstacle): aim is Obstacle {
+  return "obstacle" in aim;
+}
+
+function isAlreadySet(step: Step, element: ScreenElement, { values }: Scene): boolean {
+  if (step.type === "check") return element.checked === step.checked;
+  const state = step.after?.find((condition) => condition.is === "set" && !condition.target);
+  return state?.is === "set" && !state.reformatted && !isPassword(element) && isSet(state, element, values);
+}

@@ -1,0 +1,74 @@
+// A record is the row, list item or card that an element belongs to. It is what tells one "Delete" from the next.
+import type { Values } from "../params.js";
+import type { ScreenElement } from "../screen.js";
+import type { RecordIdentity } from "../skill.js";
+import { fill, matcher, squash } from "../template.js";
+import { columnOf, neighbourOf } from "./labels.js";
+import { CONTROLS, RECORDS, TEXT_FIELDS } from "./roles.js";
+import type { Tree } from "./tree.js";
+
+/**
+ * The containers around an element that each add some text, from the nearest. Wrappers add none, so a redesign that
+ * only nests things differently leaves these as they were.
+ */
+export function* levelsAround(tree: Tree, element: ScreenElement): Generator<ScreenElement> {
+  let known = 0;
+  for (const container of tree.lineage(element)) {
+    const count = tree.subtree(container).filter((each) => isData(each) && dataOf(each) !== element.name).length;
+    if (count > known) yield container;
+    known = count;
+  }
+}
+
+export function recordOf(
+  tree: Tree,
+  element: ScreenElement,
+  { role, depth }: Pick<RecordIdentity, "role" | "depth">,
+): ScreenElement | undefined {
+  if (depth === undefined) return tree.lineage(element).find((container) => container.role === role);
+  let level = 0;
+  for (const container of levelsAround(tree, element)) if (++level === depth) return container;
+  return undefined;
+}
+
+/** The elements that carry a record's own data. A record nested in it, such as a reply, has its own. */
+export function dataIn(tree: Tree, record: ScreenElement): ScreenElement[] {
+  return tree.subtree(record, ({ role }) => role === record.role && RECORDS.has(role)).filter(isData);
+}
+
+export function dataOf(element: ScreenElement): string {
+  return TEXT_FIELDS.has(element.role) ? (element.value ?? "") : (element.value ?? element.name);
+}
+
+/** Which part of its record a text is, so that a customer's name is not mistaken for a reseller's. */
+export function fieldOf(tree: Tree, element: ScreenElement): string | undefined {
+  const column = columnOf(tree, element);
+  if (column) return column;
+  const label = neighbourOf(tree, element);
+  return label?.endsWith(":") ? label : element.attributes?.class && `.${element.attributes.class}`;
+}
+
+/** A test for records that show every text of the identity, each in its field if the record has that field. */
+export function recordMatcher(tree: Tree, { has }: RecordIdentity, values: Values): (record: ScreenElement) => boolean {
+  const keys = has.map(({ text, field, anyCase }) => {
+    const lowered = squash(fill(text, values)).toLowerCase();
+    return {
+      field,
+      matches: anyCase ? (data: string) => squash(data).toLowerCase() === lowered : matcher(text, values),
+    };
+  });
+  return (record) => {
+    const data = dataIn(tree, record);
+    return keys.every(({ field, matches }) => {
+      const found = data.filter((each) => matches(dataOf(each)));
+      if (found.length === 0 || field === undefined) return found.length > 0;
+      const isInField = (each: ScreenElement): boolean => fieldOf(tree, each) === field;
+      return found.some(isInField) || !tree.subtree(record).some(isInField);
+    });
+  };
+}
+
+function isData(element: ScreenElement): boolean {
+  const { role } = element;
+  return (!CONTROLS.has(role) || role === "link" || TEXT_FIELDS.has(role)) && dataOf(element) !== "";
+}

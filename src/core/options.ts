@@ -1,0 +1,168 @@
+// What hosts pass in, and how it is checked.
+import { z } from "zod";
+import { nameSchema } from "./action.js";
+import type { Compiler } from "./compiler.js";
+import type { Doer } from "./doer.js";
+import { PreactError } from "./errors.js";
+import type { Executor } from "./executor.js";
+import type { Gate } from "./gate.js";
+import type { Params } from "./params.js";
+import { isSecret } from "./secret.js";
+import type { SkillStore } from "./store.js";
+import { slotsOf } from "./template.js";
+import type { Verifier, VerifierFunction } from "./verifier.js";
+
+export interface AgentOptions {
+  /** With several, by name, a skill may cross from one to another. A run starts on the first. */
+  executor: Executor | Record<string, Executor>;
+  /** Without one the agent only replays. */
+  doer?: Doer;
+  /** Default: `fileStore(".preact")`. */
+  store?: SkillStore;
+  compiler?: Compiler;
+  gate?: Gate;
+  /** Partitions skills and keys, as for a tenant. */
+  scope?: string;
+  /** `false`: change nothing about the stored skills, as in CI. */
+  learn?: boolean;
+  /** `false`: any drift fails the run, as in a regression test. */
+  heal?: boolean;
+  /** Asked before agreeing to something, such as an overlay that closes only by accepting. Omitted: refused. */
+  confirm?: (request: { reason: string }) => boolean | Promise<boolean>;
+  timeouts?: Partial<Timeouts>;
+}
+
+export interface Timeouts {
+  /** How long a step waits for an app that is visibly at work. Default: 15,000. */
+  stepMs: number;
+  /** How long a commit waits for its outcome on a quiet screen. Default: 5,000. */
+  commitMs: number;
+  /** How long a verifier is polled for a yes. Default: 2,000. */
+  verifyMs: number;
+  /** How long one call to a verifier, `reset`, tool or executor may take. Default: 20,000. */
+  callMs: number;
+}
+
+export interface RunOptions {
+  /** The URL or app to open first. Omitted: carry on from the current screen. */
+  start?: string;
+  /** Which skills apply. Default: the origin or app of `start`, else of the current screen. */
+  app?: string;
+  /** Fills `{name}` in the goal. Omitted: inferred from the goal. */
+  params?: Params;
+  verify?: Verifier | VerifierFunction;
+  /** For sandboxes only: undoes the task, so that the gate can replay at once. */
+  reset?: () => unknown;
+  /** Laid over `params`: the gate must pass with these too. Needs `params` and `reset`. */
+  trials?: Params[];
+  /** The same key never commits twice, across crashes and processes. */
+  key?: string;
+  /** Further origins or apps that the run may visit, as for single sign-on. */
+  allow?: string[];
+  /** `false` stops the run. While learning it is asked before every press that might be a commit. */
+  beforeCommit?: (step: { intent: string }) => boolean | Promise<boolean>;
+  signal?: AbortSignal;
+  /** In place of the agent's, for this run. */
+  doer?: Doer;
+  budget?: Budget;
+  /** Host functions that a doer, and then its skill, may call. Each call counts as a commit. */
+  tools?: Record<string, Tool>;
+}
+
+export interface Budget {
+  /** The most actions that a doer may take. Default: 100. */
+  actions?: number;
+  /** The longest that the run may take. Default: 15 minutes. */
+  ms?: number;
+}
+
+/** What it returns, which must be JSON, becomes the output that the action names. */
+export type Tool = (args: Record<string, string>, context: { signal: AbortSignal }) => unknown;
+
+export const DEFAULT_TIMEOUTS: Timeouts = { stepMs: 15_000, commitMs: 5000, verifyMs: 2000, callMs: 20_000 };
+export const DEFAULT_BUDGET: Required<Budget> = { actions: 100, ms: 900_000 };
+
+const MAX_GOAL_LENGTH = 20_000;
+const MAX_VALUE_LENGTH = 1_000_000;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+const fn = z.custom<() => unknown>((value) => typeof value === "function", "expected a function");
+const duration = z.number().min(0).max(MAX_TIMER_MS);
+const text = z.string().max(MAX_VALUE_LENGTH);
+
+function having(what: string, ...methods: string[]): z.ZodType {
+  const hasAll = (value: unknown): boolean => methods.every((name) => typeof Object(value)[name] === "function");
+  return z.custom(hasAll, `expected ${what}: an object with ${methods.map((name) => `${name}()`).join(", ")}`);
+}
+
+const executor = having("an executor", "observe", "act");
+const doer = having("a doer", "run");
+const params = z.record(
+  nameSchema,
+  z.union(
+    [text, z.number(), z.boolean(), z.array(text), z.custom(isSecret)],
+    "expected text, a number, a boolean, a list of texts or secret()",
+  ),
+);
+
+const agentOptions = z.strictObject({
+  executor: z.union(
+    [executor, z.record(z.string(), executor).refine((named) => Object.keys(named).length > 0)],
+    "expected an executor (an object with observe() and act()), or several by name",
+  ),
+  doer: doer.optional(),
+  store: having("a store", "list", "add", "setStanding", "remove", "claim").optional(),
+  compiler: having("a compiler", "compile").optional(),
+  gate: having("a gate", "judge").optional(),
+  scope: z.string().min(1).optional(),
+  learn: z.boolean().optional(),
+  heal: z.boolean().optional(),
+  confirm: fn.optional(),
+  timeouts: z
+    .strictObject({ stepMs: duration, commitMs: duration, verifyMs: duration, callMs: duration })
+    .partial()
+    .optional(),
+});
+
+const runOptions = z
+  .strictObject({
+    start: z.string().min(1),
+    app: z.string().min(1),
+    params,
+    verify: z.union([fn, having("a verifier", "verify")], "expected a function or a verifier"),
+    reset: fn,
+    trials: z.array(params),
+    key: z.string().min(1),
+    allow: z.array(z.string().min(1)),
+    beforeCommit: fn,
+    signal: z.instanceof(AbortSignal),
+    doer,
+    budget: z.strictObject({ actions: z.int().min(0), ms: duration }).partial(),
+    tools: z.record(z.string(), fn),
+  })
+  .partial()
+  .refine(({ trials, params, reset }) => !trials?.length || (params && reset), "trials needs both params and reset");
+
+const goalSchema = z.string().max(MAX_GOAL_LENGTH).regex(/\S/, "expected some words");
+
+export function checkAgentOptions(options: AgentOptions): void {
+  check(agentOptions, options, "options for createAgent");
+}
+
+export function checkRun(goal: string, options: RunOptions): void {
+  check(goalSchema, goal, "goal");
+  check(runOptions, options, "run options");
+  const missing = slotsOf(goal).find((name) => !Object.hasOwn(options.params ?? {}, name));
+  if (missing) {
+    const advice = `Pass params: { ${missing}: … }, or write {{${missing}} to mean the braces themselves.`;
+    throw new PreactError("missing_param", `The goal has {${missing}}, and params has no value for it. ${advice}`);
+  }
+}
+
+/** Throws `invalid_option` if the value does not fit. */
+export function check<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  const { error, data } = schema.safeParse(value);
+  if (error)
+    throw new PreactError("invalid_option", `Invalid ${what}. Correct the following:\n${z.prettifyError(error)}`);
+  return data;
+}

@@ -1,0 +1,159 @@
+// Binding a phrasing's slots to the values in a goal: in exactly one clean way, or not at all.
+import { digest } from "../digest.js";
+import type { Params } from "../params.js";
+import { isSecret, plainValues, secret } from "../secret.js";
+import type { Param, Phrasing } from "../skill.js";
+import { holdsClause } from "./clauses.js";
+import { type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
+
+export type Binding =
+  | { params: Params; inferred: string[]; problem?: undefined }
+  /** The words fit, and the values are in doubt. */
+  | { problem: string };
+
+/** The tokens that each slot of the pattern takes, in order. */
+type Reading = { slot: string; first: number; last: number }[];
+
+/** A sentence with more readings than this is ambiguous whatever the rest may be. */
+const MAX_READINGS = 256;
+const QUOTED = /^(?:["“„«]([^"“”„«»]*)["”“»]|['‘]([^'‘’]*)['’])$/;
+const NUMBER = /^[-+]?\p{Sc}?\s?\d[\d.,]*%?$/u;
+
+const patterns = new WeakMap<Phrasing, PatternPart[]>();
+
+export function patternFor(phrasing: Phrasing): PatternPart[] {
+  const pattern = patterns.get(phrasing) ?? patternOf(phrasing.text);
+  patterns.set(phrasing, pattern);
+  return pattern;
+}
+
+/** The `lesson` of a phrasing that was learned with these values. */
+export function lessonOf(values: Params, types: Record<string, Param>): string {
+  return digest(
+    Object.fromEntries(Object.entries(plainValues(values)).filter(([name]) => types[name]?.type !== "secret")),
+  );
+}
+
+/** Gives nothing if the goal's words are not the phrasing's. `given` are the host's parameters. */
+export function bind(
+  phrasing: Phrasing,
+  types: Record<string, Param>,
+  goal: Sentence,
+  given: Params,
+): Binding | undefined {
+  const readings = readingsOf(patternFor(phrasing), goal.tokens);
+  const bindings = readings.flatMap((reading) => {
+    const plain = valuesOf(reading, goal, given);
+    if (!plain) return [];
+    // "Acme Inc." ends with what looks like the sentence's full stop. Only the lesson can say that it is not.
+    const whole = valuesOf(reading, goal, given, true) ?? plain;
+    const learned = [plain, whole].find((params) => lessonOf(params, types) === phrasing.lesson);
+    return [{ reading, params: learned ?? plain, isLesson: learned !== undefined }];
+  });
+  if (bindings.length === 0) return undefined;
+
+  const fitting = bindings.filter(({ reading, params }) => !reading.some((part) => misfits(part, params)));
+  const [only, ...others] =
+    [bindings.filter(({ isLesson }) => isLesson), fitting].find((some) => some.length > 0) ?? [];
+  if (!only) return { problem: "a value is not of the kind that the skill takes" };
+  const hasRivals = others.length > 0 || readings.length >= MAX_READINGS;
+  if (hasRivals && !only.isLesson) return { problem: "its values can be read in more than one way" };
+
+  const inferred = only.reading.filter(({ first }) => !goal.tokens[first]?.given);
+  const doubtful = inferred.find((part) => !only.isLesson && isDoubtful(part, goal, phrasing));
+  if (doubtful) return { problem: `what stands for {${doubtful.slot}} may be more than a value` };
+
+  const params = Object.fromEntries(
+    Object.entries(only.params).map(([name, value]) => [name, asType(value, types[name])]),
+  );
+  return { params, inferred: inferred.map(({ slot }) => slot) };
+
+  function misfits({ slot, first }: Reading[number], params: Params): boolean {
+    const source = goal.tokens[first]?.given?.name;
+    const type = types[slot]?.type;
+    if (source === undefined) return type === "number" && !NUMBER.test(String(params[slot]));
+    const takesAnothersName = source !== slot && isSecret(given[slot]);
+    return isSecret(given[source]) && (type !== "secret" || takesAnothersName);
+  }
+}
+
+/** The type for a parameter that was learned with this value. */
+export function typeOf(value: string): Param {
+  return { type: NUMBER.test(value) ? "number" : "text" };
+}
+
+export function asType(value: Params[string], param: Param | undefined): Params[string] {
+  return param?.type === "secret" && !isSecret(value) ? secret(String(value)) : value;
+}
+
+function readingsOf(pattern: PatternPart[], tokens: Token[]): Reading[] {
+  const readings: Reading[] = [];
+  const deadEnds = new Set<number>();
+
+  function extend(part: number, next: number, taken: Reading): void {
+    const { word, slot } = pattern[part] ?? {};
+    const place = part * (tokens.length + 1) + next;
+    if (readings.length >= MAX_READINGS || deadEnds.has(place)) return;
+    const before = readings.length;
+    if (slot !== undefined) {
+      for (const last of endsOfValue(tokens, next)) extend(part + 1, last + 1, [...taken, { slot, first: next, last }]);
+    } else if (word !== undefined) {
+      if (tokens[next]?.word === word) extend(part + 1, next + 1, taken);
+    } else if (next === tokens.length) {
+      readings.push(taken);
+    }
+    if (readings.length === before) deadEnds.add(place);
+  }
+
+  extend(0, 0, []);
+  return readings;
+}
+
+/** Where a value that begins at `first` may end. A parameter that the host gave is taken whole and alone. */
+function* endsOfValue(tokens: Token[], first: number): Generator<number> {
+  const given = tokens[first]?.given;
+  if (given && tokens[first - 1]?.given === given) return;
+  for (let last = first; last < tokens.length && tokens[last]?.given === given; last++) {
+    if (!given || tokens[last + 1]?.given !== given) yield last;
+  }
+}
+
+/** Gives nothing if a slot that comes twice would take two values. */
+function valuesOf(reading: Reading, goal: Sentence, given: Params, toTheEnd = false): Params | undefined {
+  const params: Params = {};
+  for (const part of reading) {
+    const source = goal.tokens[part.first]?.given;
+    const text =
+      toTheEnd && part.last === goal.tokens.length - 1 ? textOf(part, goal) + tailOf(goal) : textOf(part, goal);
+    const quoted = QUOTED.exec(text);
+    const value = (source && given[source.name]) ?? (toTheEnd ? text : (quoted?.[1] ?? quoted?.[2] ?? text));
+    if (Object.hasOwn(params, part.slot) && String(params[part.slot]) !== String(value)) return undefined;
+    params[part.slot] = value;
+  }
+  return params;
+}
+
+function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): boolean {
+  const text = textOf(part, goal);
+  const quote = goal.tokens[part.first - 1]?.word;
+  if ((quote === '"' || quote === "'") && goal.tokens[part.last + 1]?.word === quote) {
+    const hasInnerQuote = goal.tokens.slice(part.first, part.last + 1).some(({ word }) => word === quote);
+    return hasInnerQuote && holdsClause(text);
+  }
+  if (QUOTED.test(text)) return false;
+  // In "Post hello!" or "Post call me please", the ending may well belong to the value.
+  const tail = part.last === goal.tokens.length - 1 ? tailOf(goal) : "";
+  const mayGoOn = /^\s*(please|[?!]|\.\.)/i.test(tail) && !phrasing.text.trimEnd().endsWith(tail);
+  return mayGoOn || holdsClause(text);
+}
+
+function textOf({ first, last }: Reading[number], { text, tokens }: Sentence): string {
+  // The mark that begins ".env" was not a courtesy.
+  const start = tokens[first]?.from ?? 0;
+  const from = first === 0 && text[start - 1] === "." ? start - 1 : start;
+  return text.slice(from, tokens[last]?.to);
+}
+
+function tailOf({ text, tokens }: Sentence): string {
+  return text.slice(tokens.at(-1)?.to).trimEnd();
+}

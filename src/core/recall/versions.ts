@@ -1,0 +1,45 @@
+// Which versions of a skill may be replayed.
+import { digest } from "../digest.js";
+import type { Skill } from "../skill.js";
+import type { Standing, StoredSkill } from "../store.js";
+
+const checked = new WeakMap<StoredSkill, StoredSkill>();
+
+/** What a standing vouches for. */
+export function contentDigest({ app, phrasings, params, outputs, steps }: Omit<Skill, "version">): string {
+  return digest({ app, phrasings, params, outputs, steps });
+}
+
+/** The version as far as it can be trusted: a proof does not cover a file that has been edited since. */
+export function trusted(stored: StoredSkill): StoredSkill {
+  let version = checked.get(stored);
+  if (!version) {
+    const { skill, standing } = stored;
+    const isEdited = ["active", "probation"].includes(standing.status) && standing.digest !== contentDigest(skill);
+    const draft: Standing = {
+      ...standing,
+      status: "draft",
+      reason: "skill_edited: it has changed since it was proved",
+    };
+    version = isEdited ? { skill, standing: draft } : stored;
+    checked.set(stored, version);
+  }
+  return version;
+}
+
+/** The versions that a run may use, in order of preference: the newest active one first. */
+export function usableVersions(versions: readonly StoredSkill[], hasVerifier: boolean): StoredSkill[] {
+  const newestFirst = versions.map(trusted).sort((a, b) => b.skill.version - a.skill.version);
+  const withStatus = (status: string): StoredSkill[] =>
+    newestFirst.filter(({ standing }) => standing.status === status);
+  return [...withStatus("active"), ...(hasVerifier ? withStatus("probation") : [])];
+}
+
+/** Why a version is not replayed, and what would change that. */
+export function explainStanding({ skill: { id, version }, standing: { status, reason } }: StoredSkill): string {
+  const approval = `review it, then call agent.skills.approve("${id}", ${version})`;
+  const label = `Skill ${id} v${version}`;
+  if (status === "draft") return `${label} is a draft (${reason}). To replay it, ${approval}.`;
+  if (status === "probation") return `${label} is on probation: its next run must have a verifier, which proves it.`;
+  return `${label} is ${status} (${reason}).`;
+}

@@ -1,0 +1,87 @@
+// Climbing from an obstacle to an aim, no further than it must.
+import { hintsFor, withoutBlanks } from "../compile/targets.js";
+import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
+import { labelOf } from "../locate/labels.js";
+import { locate, namesRecord } from "../locate/locate.js";
+import { recognise } from "../locate/similarity.js";
+import { Tree } from "../locate/tree.js";
+import { type Probe, sceneOf } from "../locate/watch.js";
+import type { Rung } from "../result.js";
+import type { Attempt } from "../run/attempt.js";
+import type { Step } from "../skill.js";
+import { targetOf } from "../step.js";
+import { literal, slotsOf } from "../template.js";
+import { dismissOverlay, scrollOn } from "./clear.js";
+import type { Script } from "./script.js";
+
+const MAX_DISMISSALS = 3;
+const MAX_SCROLLS = 40;
+
+/** What to wait for before a step. A record or a commit must not be served from a screen that typing is about to change. */
+export function probeForNext(step: Step | undefined, asksFirst: boolean): Pick<Probe, "next" | "calm" | "handsOff"> {
+  const target = step && targetOf(step);
+  const isDelicate = step?.commit || (target && (target.record || namesRecord(target)));
+  return { next: step, calm: step?.type === "read" ? "all" : isDelicate ? "typing" : "requests", handsOff: asksFirst };
+}
+
+/** May change the script's current step, by healing it or by moving to another version. */
+export async function climb(
+  attempt: Attempt,
+  script: Script,
+  first: Obstacle,
+): Promise<{ aim: Aim | Obstacle; rung: Rung }> {
+  const { run } = attempt;
+  const { surface } = run;
+  let aim: Aim | Obstacle = first;
+  let rung: Rung = "exact";
+  let dismissals = 0;
+  let scrolls = 0;
+  let hasWaited = false;
+
+  while (isObstacle(aim) && script.step) {
+    const tree = Tree.of(await surface.watched());
+    run.checkBounds();
+    const isMissing = !aim.inOptions && (aim.obstacle === "target_missing" || aim.obstacle === "not_found");
+    let quietMs = surface.glanceMs;
+
+    if (run.settings.heal && script.switchVersion(sceneOf(tree.screen, attempt.values))) {
+      rung = "exact";
+    } else if (run.settings.heal && aim.obstacle === "target_missing" && healTarget(attempt, script, tree)) {
+      rung = "similar";
+    } else if (
+      (isMissing || aim.obstacle === "blocked") &&
+      dismissals++ < MAX_DISMISSALS &&
+      (await dismissOverlay(attempt, script.step, tree))
+    ) {
+      rung = rung === "exact" ? "cleared" : rung;
+    } else if (!hasWaited) {
+      hasWaited = true;
+      quietMs = surface.quietMs - surface.glanceMs;
+    } else if (isMissing && surface.isPolled && scrolls++ < MAX_SCROLLS && (await scrollOn(attempt, tree))) {
+      rung = "cleared";
+      quietMs = 0;
+    } else {
+      break;
+    }
+    aim = (await surface.watch({ values: attempt.values, ...probeForNext(script.step, false), quietMs })).aim ?? aim;
+  }
+  return { aim, rung };
+}
+
+function healTarget({ run, values }: Attempt, script: Script, tree: Tree): boolean {
+  const old = script.step && targetOf(script.step);
+  const element =
+    old && locate(tree, old, values).length === 0 && recognise(tree, old, values, script.step?.commit === true);
+  if (!old || !element) return false;
+
+  const renamed = (template: string | undefined, text = ""): string | undefined =>
+    template && slotsOf(template).length === 0 ? literal(text) : template;
+  const name = old.name === "" ? literal(element.name) : renamed(old.name, element.name);
+  const label = renamed(old.label, labelOf(tree, element));
+  const target = withoutBlanks({ ...old, role: element.role, name, label, hints: hintsFor(tree, element, old) });
+  const [found, ...others] = locate(tree, target, values);
+  const holdsSecret = JSON.stringify(run.vault.maskData(target)) !== JSON.stringify(target);
+  if (found !== element || others.length > 0 || holdsSecret) return false;
+  script.retarget(old, target);
+  return true;
+}

@@ -1,0 +1,154 @@
+// Performing one stored step, and finding out what became of it.
+import type { Action } from "../action.js";
+import { isUrl, resolve } from "../apps.js";
+import { PreactError } from "../errors.js";
+import type { Write } from "../executor.js";
+import type { Aim } from "../locate/aim.js";
+import { isMet, type Probe, type Sighting } from "../locate/watch.js";
+import type { Json, Values } from "../params.js";
+import type { Attempt } from "../run/attempt.js";
+import type { Entry } from "../run/journal.js";
+import type { Step } from "../skill.js";
+import { isSetting, targetOf } from "../step.js";
+import { fill, matcher } from "../template.js";
+import { fateOf, isExpected } from "../writes.js";
+import { type Outcome, outcomeOf } from "./outcome.js";
+
+/** A step whose input has been sent. */
+export interface Sent {
+  step: Step;
+  aim: Aim;
+  /** With the secrets that it typed, which are read back like any other text. */
+  values: Values;
+  entry?: Entry;
+}
+
+/** Gives nothing if the input reached nothing, as when the page moved under the pointer. */
+export async function send(attempt: Attempt, step: Step, aim: Aim): Promise<Sent | undefined> {
+  const { run } = attempt;
+  const values = "text" in step ? await run.valuesFor(step.text, attempt.values) : attempt.values;
+  const action = actionFor(step, aim, values, run.options.start ?? run.surface.location);
+  run.checkBounds(action, aim.element);
+
+  const { fingerprint } = aim;
+  const intent = fill(step.intent, attempt.values);
+  const entry = step.commit
+    ? await run.journal.open({ intent, fingerprint, by: "replay", isGuess: !step.writes })
+    : undefined;
+  try {
+    const output = await run.perform(action, aim.element);
+    if (step.type === "tool" && step.as) attempt.outputs[step.as] = run.vault.maskData((output ?? null) as Json);
+    return { step, aim, values, entry };
+  } catch (error) {
+    if (isUnsent(error)) await run.journal.withdraw((each) => each === entry);
+    if (PreactError.is(error, "missed")) return undefined;
+    throw error;
+  }
+}
+
+/** Whether an action that threw this is known to have done nothing. */
+export function isUnsent(error: unknown): boolean {
+  return PreactError.is(error, "missed") || PreactError.is(error, "unsupported");
+}
+
+export function probeFor({ step, aim, values }: Sent): Pick<Probe, "last" | "values"> {
+  return { values, last: { conditions: step.after ?? [], baseline: aim.baseline, own: targetOf(step) } };
+}
+
+/** Waits as long as the evidence warrants, and settles the journal. */
+export async function confirm(attempt: Attempt, sent: Sent, first: Sighting): Promise<Outcome> {
+  const { run } = attempt;
+  const { step, aim, values } = sent;
+  const before = aim.baseline.signs;
+  const judge = (sighting: Sighting, writes: readonly Write[]): Outcome =>
+    outcomeOf({ step, values, before, sighting, writes });
+  const hasEffect = !step.after?.length || isMet(first.effect);
+  if (hasEffect && !step.commit) return { is: "done" };
+
+  let sighting = first;
+  const early = judge(first, await run.writes(values));
+  if (!hasEffect && early.is !== "done" && early.code !== "refused") {
+    const isBlind = step.commit && !step.writes;
+    const quietMs = isBlind ? run.settings.timeouts.commitMs : run.surface.quietMs - run.surface.glanceMs;
+    sighting = await run.surface.watch({ ...probeFor(sent), calm: "requests", quietMs });
+  }
+
+  const writes = await writesOf(attempt, sent, !step.after?.length || isMet(sighting.effect));
+  const outcome = judge(sighting, writes);
+  const intent = fill(step.intent, attempt.values);
+  const entry =
+    sent.entry ?? (outcome.fate && (await run.journal.open({ intent, fingerprint: aim.fingerprint, by: "replay" })));
+  if (entry && outcome.fate) await run.journal.close(entry, { fate: outcome.fate, writes });
+  else await run.journal.withdraw((each) => each === entry);
+  if (outcome.is === "done" && outcome.fate === "accepted") await run.journal.acceptGuesses();
+  return outcome;
+}
+
+/** An app may save a moment after it has shown the outcome, and on its own clock. */
+async function writesOf({ run }: Attempt, { step, values }: Sent, mayStillCome: boolean): Promise<Write[]> {
+  const expected = step.commit ? (step.writes ?? []) : [];
+  const awaited = (all: readonly Write[]): Write[] =>
+    all.filter((write) => expected.some((each) => isExpected(write, each, values)));
+  const writes = await run.writes(values, (all) => {
+    const answered = all.filter(({ status }) => status !== undefined);
+    const hasFailed = answered.some((write) => !write.background && fateOf([write]) !== "accepted");
+    return (
+      !mayStillCome || hasFailed || expected.every((each) => answered.some((write) => isExpected(write, each, values)))
+    );
+  });
+  return [...new Set([...writes, ...awaited(run.surface.writes() ?? [])])];
+}
+
+/** The earlier commit that the step would repeat: the same press, or another that sent the same write. */
+export function repeatedBy({ run, values }: Attempt, step: Step, fingerprint?: string): Entry | undefined {
+  if (!step.commit || isSetting(step)) return undefined;
+  const hasSentIt = ({ by, fate, writes = [] }: Entry): boolean =>
+    by === "doer" &&
+    fate !== "refused" &&
+    writes.some((write) => step.writes?.some((each) => each.carries.length > 0 && isExpected(write, each, values)));
+  return run.journal.repeated(fingerprint, "replay") ?? run.journal.entries.find(hasSentIt);
+}
+
+function actionFor(step: Step, { element }: Aim, values: Values, base: string): Action {
+  const at = { ref: element?.ref ?? "" };
+  switch (step.type) {
+    case "click": {
+      const { type, intent, target, before, after, commit, writes, ...options } = step;
+      return { type, at, ...options };
+    }
+    case "fill":
+      return { type: "fill", at, text: fill(step.text, values) };
+    case "type":
+      return { type: "type", text: fill(step.text, values) };
+    case "key":
+      return { type: "key", keys: step.keys };
+    case "select":
+      return {
+        type: "select",
+        at,
+        option: element?.options?.find(matcher(step.option, values)) ?? fill(step.option, values),
+      };
+    case "check":
+      return { type: "check", at, checked: step.checked };
+    case "hover":
+      return { type: "hover", at };
+    case "open": {
+      const isWeb = isUrl(step.address) || (isUrl(base) && step.address.startsWith("/"));
+      const encoded = Object.fromEntries(
+        Object.entries(values).map(([name, value]) => [name, encodeURIComponent(value)]),
+      );
+      return { type: "open", target: isWeb ? resolve(fill(step.address, encoded), base) : fill(step.address, values) };
+    }
+    case "back":
+      return { type: "back" };
+    case "switch":
+      return { type: "switch", surface: step.surface };
+    case "tool": {
+      const args = Object.entries(step.args ?? {}).map(([name, text]) => [name, fill(text, values)]);
+      return { type: "tool", name: step.name, args: Object.fromEntries(args) };
+    }
+    case "read":
+    case "ask":
+      throw new PreactError("internal", `A ${step.type} step sends no input. Please report this.`);
+  }
+}

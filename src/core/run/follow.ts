@@ -1,0 +1,110 @@
+// Getting the task done by a skill: replay, with the doer taking over where the app has drifted.
+import { compile } from "../compile/compile.js";
+import { PreactError } from "../errors.js";
+import { sceneOf } from "../locate/watch.js";
+import { StepError } from "../replay/failure.js";
+import { madeCommits, resumePoint } from "../replay/handback.js";
+import { replay } from "../replay/replay.js";
+import type { Script } from "../replay/script.js";
+import type { Step } from "../skill.js";
+import { slotsUsedBy } from "../step.js";
+import { fill } from "../template.js";
+import type { Attempt } from "./attempt.js";
+import { DoerSession } from "./session.js";
+
+const MAX_TAKEOVERS = 4;
+
+export interface Brief {
+  /** The goal as a template over the attempt's parameters. */
+  goal: string;
+  /** Whether the doer may do more than answer the skill's `ask` steps. */
+  mayHeal: boolean;
+  /** The parameters that were read from the goal's words, and so may have been misread. */
+  inferred: string[];
+  /** Asks ground truth whether the task is done. */
+  isDone(): Promise<boolean>;
+}
+
+/** "misread": the doer did the task in its own way, which says nothing about the skill. */
+export async function follow(attempt: Attempt, script: Script, brief: Brief): Promise<"followed" | "misread"> {
+  const { run } = attempt;
+  for (let takeovers = 1; ; takeovers++) {
+    try {
+      await replay(attempt, script);
+      return "followed";
+    } catch (error) {
+      if (!(error instanceof StepError)) throw error;
+      const isQuestion = error.code === "needs_doer";
+      const used = slotsUsedBy(script.steps.slice(script.index, script.index + 1));
+      const isMisread =
+        !error.isDrift &&
+        (error.code === "not_found" || error.code === "ambiguous") &&
+        brief.inferred.some((name) => used.has(name));
+      if (error.isDrift && !isQuestion) run.emit("drift", { code: error.code, message: run.vault.mask(error.message) });
+      // The last commit was accepted, and only its outcome looks different.
+      if (error.isDrift && !script.step && brief.mayHeal && (await brief.isDone())) return "followed";
+      if (!run.doer || !(isQuestion || (brief.mayHeal && (error.isDrift || isMisread)))) throw error;
+
+      if (isMisread) {
+        await new DoerSession(attempt, { goal: brief.goal, reason: error.message }).conduct();
+        return "misread";
+      }
+      await takeOver(attempt, script, brief.goal, error, isQuestion || takeovers < MAX_TAKEOVERS);
+      if (!script.step) return "followed";
+    }
+  }
+}
+
+async function takeOver(
+  attempt: Attempt,
+  script: Script,
+  goal: string,
+  drift: StepError,
+  mayResume: boolean,
+): Promise<void> {
+  const { run } = attempt;
+  const { steps, index: from } = script;
+  const then = sceneOf(await run.surface.observe(), attempt.values);
+  let resumeAt: number | undefined;
+
+  const session = new DoerSession(attempt, {
+    goal,
+    reason: drift.message,
+    canResume(screen, session): boolean {
+      let compiled: Step[] | undefined;
+      const taken = (): Step[] => {
+        compiled ??= compile(session.recording(false)).steps;
+        return compiled;
+      };
+      resumeAt = mayResume
+        ? resumePoint({ steps, from, then, now: sceneOf(screen, attempt.values), taken })
+        : undefined;
+      return resumeAt !== undefined;
+    },
+  });
+  await session.conduct();
+
+  const recording = session.recording(false);
+  const taken =
+    recording.moments.length > 0
+      ? (await run.ask("The compiler", () => run.settings.compiler.compile(recording))).steps
+      : [];
+  const rest = steps.slice(from);
+  // With no verifier, the doer's word would be all there is to say that the rest was done.
+  const isUnfinished = rest.length > 0 && (taken.length === 0 || !madeCommits(rest, taken));
+  if (resumeAt === undefined && !run.options.verify && (isUnfinished || (rest.length === 0 && taken.length === 0))) {
+    if (rest.length === 0) throw drift;
+    const left = fill((rest.findLast(({ commit }) => commit) ?? (rest.at(-1) as Step)).intent, attempt.values);
+    throw new PreactError(
+      "doer_failed",
+      `The doer stopped before this was done: ${left}. It had taken over because of ${drift.message}`,
+    );
+  }
+
+  if (drift.code === "needs_doer") {
+    script.index = resumeAt ?? steps.length;
+  } else {
+    script.splice(resumeAt ?? steps.length, taken);
+    script.lessons.push({ steps: taken, recording });
+  }
+}

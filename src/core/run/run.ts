@@ -1,0 +1,221 @@
+// What every part of one run shares: its options, secrets, journal, surfaces and limits.
+import type { Action } from "../action.js";
+import { appOf, outOfBounds, resolve } from "../apps.js";
+import type { Compiler } from "../compiler.js";
+import type { Doer, Usage } from "../doer.js";
+import { asPreactError, type ErrorCode, messageOf, PreactError } from "../errors.js";
+import type { Executor, Write } from "../executor.js";
+import type { Gate } from "../gate.js";
+import { destinationOf } from "../locate/locate.js";
+import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
+import type { Values } from "../params.js";
+import type { AgentEvents } from "../result.js";
+import type { ScreenElement } from "../screen.js";
+import type { Commit, SkillStore } from "../store.js";
+import { slotsOf } from "../template.js";
+import { sleep, until, within } from "../time.js";
+import { Vault } from "../vault.js";
+import { relevantWrites } from "../writes.js";
+import { Journal } from "./journal.js";
+import { Surface } from "./surface.js";
+
+/** An agent's options, with the defaults in place. */
+export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
+  executors: ReadonlyMap<string, Executor>;
+  store: SkillStore;
+  compiler: Compiler;
+  gate: Gate;
+  scope: string;
+  learn: boolean;
+  heal: boolean;
+  timeouts: Timeouts;
+}
+
+export type Emit = <Name extends keyof AgentEvents>(name: Name, ...event: AgentEvents[Name]) => void;
+
+const WRITE_POLL_MS = 5;
+
+export class Run {
+  readonly settings: Settings;
+  /** A template. */
+  readonly goal: string;
+  readonly options: RunOptions;
+  readonly signal: AbortSignal;
+  /** Where a run with no `start` found the app. */
+  firstLocation?: string;
+  readonly vault: Vault;
+  readonly journal: Journal;
+  readonly usage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+  readonly notes: string[] = [];
+  /** Keeps the journal with the run's key, if it has one. */
+  save: (commits: Commit[]) => Promise<void> = async () => {};
+  surface: Surface;
+  /** The origin or app that the run began in. */
+  home = "";
+  readonly #surfaces: Map<string, Surface>;
+  readonly #firstSurface: Surface;
+  readonly #apps = new Set<string>();
+  #leave?: (() => void)[];
+  readonly #emit: Emit;
+
+  constructor(settings: Settings, goal: string, options: RunOptions, signal: AbortSignal, emit: Emit) {
+    this.settings = settings;
+    this.goal = goal;
+    this.options = options;
+    this.signal = signal;
+    this.#emit = emit;
+    this.vault = new Vault(options.params ?? {});
+    this.journal = new Journal(
+      (commits) => this.save(commits.map((commit) => ({ ...commit, intent: this.vault.mask(commit.intent) }))),
+      (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),
+    );
+    this.#surfaces = new Map(
+      [...settings.executors].map(([name, each]) => [name, new Surface(each, settings.timeouts, signal)]),
+    );
+    this.#firstSurface = this.#surfaces.values().next().value as Surface;
+    this.surface = this.#firstSurface;
+  }
+
+  get doer(): Doer | undefined {
+    return this.options.doer ?? this.settings.doer;
+  }
+
+  /** Which skills apply. It acts on nothing. */
+  async findApp(): Promise<string> {
+    const { start, app } = this.options;
+    if (start === undefined) this.firstLocation = (await this.surface.observe()).location;
+    this.home = start === undefined ? (this.surface.app ?? this.surface.platform) : appOf(start);
+    return app === undefined ? this.home : appOf(app);
+  }
+
+  /** Takes hold of the executors, and keeps them to the apps that the host named. */
+  async enter(): Promise<void> {
+    if (this.#leave) return;
+    this.#leave = [];
+    for (const app of [this.home, ...(this.options.allow ?? [])]) this.#apps.add(appOf(app));
+    for (const surface of this.#surfaces.values()) {
+      const leave = await surface.enter(this.#apps);
+      if (leave) this.#leave?.push(leave);
+    }
+  }
+
+  /** Lets go of the executors until the run next acts. The host's own code may take a page wherever it likes. */
+  leave(): void {
+    for (const leave of this.#leave ?? []) leave();
+    this.#leave = undefined;
+  }
+
+  async openStart(address: string | undefined = this.options.start): Promise<void> {
+    this.surface = this.#firstSurface;
+    await this.enter();
+    if (address === undefined) return;
+    await this.surface.act({ type: "open", target: address });
+    // An app that is opened by name may report another name, such as its package's.
+    if (!URL.canParse(address) && (await this.surface.observe()) && this.surface.app) {
+      this.home = this.surface.app;
+      this.#apps.add(this.home);
+    }
+  }
+
+  /** Throws if the action would be taken in, or lead to, an app that the host did not name. */
+  checkBounds(action?: Action, element?: ScreenElement): void {
+    const link = action?.type === "click" ? destinationOf(element) : undefined;
+    const { app, location } = this.surface;
+    const isLeaving = action?.type === "open" || action?.type === "back" || action?.type === "switch";
+    const visited = [
+      isLeaving ? undefined : app,
+      action?.type === "open" && !this.#apps.has(action.target) ? appOf(resolve(action.target, location)) : undefined,
+      link && URL.canParse(link) ? appOf(link) : undefined,
+    ];
+    const stranger = visited.find((each) => each !== undefined && !this.#apps.has(each));
+    if (stranger) throw outOfBounds(stranger);
+  }
+
+  /** The one way in which the doer and replay act. Gives what a tool returned. */
+  async perform(action: Action, element?: ScreenElement): Promise<unknown> {
+    await this.enter();
+    if (action.type === "tool") {
+      const tool = this.toolNamed(action.name);
+      return this.call(`The tool ${action.name}`, "hook_failed", (signal) => tool(action.args ?? {}, { signal }));
+    }
+    if (action.type === "switch") return this.#switchTo(action.surface);
+    if (action.type !== "open" || this.#apps.has(action.target)) return this.surface.act(action, element);
+    return this.surface.act({ ...action, target: resolve(action.target, this.surface.location) });
+  }
+
+  toolNamed(name: string): NonNullable<RunOptions["tools"]>[string] {
+    const { tools = {} } = this.options;
+    const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
+    if (!tool) throw new PreactError("missing_tool", `The run has no tool named ${name}. Pass it in the tools option.`);
+    return tool;
+  }
+
+  /** The values for typing a template: the given ones, and those of its secrets. */
+  async valuesFor(template: string, values: Values): Promise<Values> {
+    const app = this.surface.app ?? this.home;
+    const secrets = this.vault.reveal(slotsOf(template), app, this.home);
+    return { ...values, ...(await this.call("A secret's function", "hook_failed", () => secrets)) };
+  }
+
+  /** The last action's writes, once each has its answer and `isEnough` is content, or time is up. */
+  async writes(values: Values, isEnough: (all: readonly Write[]) => boolean = () => true): Promise<Write[]> {
+    const { stepMs, commitMs } = this.settings.timeouts;
+    for (const startedAt = performance.now(); ; await sleep(WRITE_POLL_MS, this.signal)) {
+      const all = this.surface.writes() ?? [];
+      const writes = relevantWrites(all, this.surface.location, values);
+      const waitedMs = performance.now() - startedAt;
+      const isAnswered = writes.every(({ status }) => status !== undefined);
+      if (isAnswered ? isEnough(all) || waitedMs >= commitMs : waitedMs >= stepMs) return writes;
+    }
+  }
+
+  async askBeforeCommit(intent: string): Promise<void> {
+    const { beforeCommit } = this.options;
+    const step = { intent: this.vault.mask(intent) };
+    if (beforeCommit && (await this.ask("beforeCommit", () => beforeCommit(step))) === false) {
+      throw new PreactError("commit_declined", `beforeCommit declined this step, so it was not sent: ${intent}.`);
+    }
+  }
+
+  /** Calls a hook that may be waiting for a person, and so has no time limit but the run's. */
+  async ask<T>(name: string, hook: () => T | Promise<T>): Promise<T> {
+    try {
+      return await until(this.signal, hook());
+    } catch (error) {
+      throw asPreactError(error, "hook_failed", (cause) => `${name} threw: ${cause}`);
+    }
+  }
+
+  /** Calls the host's code under a time limit, and gives its failures a code. */
+  async call<T>(name: string, code: ErrorCode, work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
+    const { callMs } = this.settings.timeouts;
+    const late = (): PreactError =>
+      new PreactError(code, `${name} did not finish in ${callMs} ms. Fix it, or raise timeouts.callMs.`);
+    try {
+      return await within(callMs, this.signal, late, work);
+    } catch (error) {
+      this.signal.throwIfAborted();
+      if (PreactError.is(error, code) || PreactError.is(error, "secret_blocked")) throw error;
+      throw new PreactError(code, `${name} threw: ${messageOf(error)}`, { cause: error });
+    }
+  }
+
+  readonly emit: Emit = (name, ...event) => {
+    try {
+      this.#emit(name, ...event);
+    } catch (error) {
+      this.notes.push(`A listener for "${name}" threw: ${this.vault.mask(messageOf(error))}`);
+    }
+  };
+
+  async #switchTo(name: string): Promise<void> {
+    const surface = this.#surfaces.get(name);
+    if (!surface) {
+      const names = [...this.#surfaces.keys()].join(", ");
+      throw new PreactError("invalid_action", `The agent has no executor named ${name}. It has: ${names}.`);
+    }
+    this.surface = surface;
+    // The host handed this executor over, and with it whatever it shows when the run first turns to it.
+    if (surface.location === "" && (await surface.observe()) && surface.app) this.#apps.add(surface.app);
+  }
+}

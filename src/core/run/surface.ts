@@ -1,0 +1,171 @@
+// An executor as a run uses it: bounded in time, abortable, and with the optional members filled in.
+import { z } from "zod";
+import type { Action } from "../action.js";
+import { appOnScreen } from "../apps.js";
+import { asPreactError, PreactError } from "../errors.js";
+import type { Executor, Write } from "../executor.js";
+import { controlOf, elementAt } from "../locate/ground.js";
+import { modalOver } from "../locate/locate.js";
+import { TEXT_FIELDS } from "../locate/roles.js";
+import type { Tree } from "../locate/tree.js";
+import { type Eyes, type Probe, type Sighting, watch } from "../locate/watch.js";
+import type { Timeouts } from "../options.js";
+import type { Point, Screen, ScreenElement } from "../screen.js";
+import { sleep, within } from "../time.js";
+
+/** How long a quiet screen is waited on: for a first look, and in all. Polling cannot see an app at work. */
+const PATIENCE = { watched: { glanceMs: 200, quietMs: 800 }, polled: { glanceMs: 500, quietMs: 2500 } };
+const POLL_MS = 25;
+
+const screenSchema = z.object({
+  location: z.string(),
+  elements: z.array(
+    z.object({ ref: z.string(), role: z.string(), name: z.string(), box: z.object({}), value: z.string().optional() }),
+  ),
+});
+
+export class Surface {
+  readonly glanceMs: number;
+  readonly quietMs: number;
+  /** Where the latest look found the app. */
+  location = "";
+  app: string | undefined;
+  readonly #executor: Executor;
+  readonly #timeouts: Timeouts;
+  readonly #signal: AbortSignal;
+  #polled?: Screen;
+
+  constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal) {
+    this.#executor = executor;
+    this.#timeouts = timeouts;
+    this.#signal = signal;
+    ({ glanceMs: this.glanceMs, quietMs: this.quietMs } = executor.watch ? PATIENCE.watched : PATIENCE.polled);
+  }
+
+  get platform(): string {
+    return this.#executor.platform;
+  }
+
+  /** Whether it lists only what is in view, as the platforms without a fast path do. */
+  get isPolled(): boolean {
+    return !this.#executor.watch;
+  }
+
+  async observe(): Promise<Screen> {
+    const screen = await this.#call("observe the screen", () => this.#executor.observe());
+    const error = this.isPolled && screenSchema.safeParse(screen).error;
+    if (error)
+      throw new PreactError(
+        "executor_failed",
+        `The executor's observe() must give a Screen:\n${z.prettifyError(error)}`,
+      );
+    this.#note(screen);
+    return screen;
+  }
+
+  /** The screen that the last `watch` ended on. Observing can be slow, so it is not done twice. */
+  async watched(): Promise<Screen> {
+    return this.#polled ?? this.observe();
+  }
+
+  async watch(request: Omit<Probe, "timeoutMs" | "quietMs"> & { quietMs?: number }): Promise<Sighting> {
+    const executor = this.#executor;
+    const quietMs = request.quietMs ?? this.glanceMs;
+    const probe = { ...request, quietMs, timeoutMs: Math.max(this.#timeouts.stepMs, quietMs) };
+    const sighting = executor.watch
+      ? await this.#call(
+          "observe the screen",
+          (signal) => executor.watch?.(probe, signal) as Promise<Sighting>,
+          probe.timeoutMs,
+        )
+      : await watch(probe, this.#eyes());
+    this.#note(sighting);
+    return sighting;
+  }
+
+  async elementAt(tree: Tree, point: Point): Promise<ScreenElement | undefined> {
+    const executor = this.#executor;
+    const hit = executor.elementAt
+      ? tree.get(await this.#call("find an element", () => executor.elementAt?.(point)))
+      : elementAt(tree, point);
+    return hit && controlOf(tree, hit);
+  }
+
+  /** `element` is what the action is aimed at, or what should have focus for it. */
+  async act(action: Action, element?: ScreenElement): Promise<unknown> {
+    const at = element && { ref: element.ref };
+    const needsFocus = (action.type === "type" || action.type === "key") && this.isPolled;
+    if (at && needsFocus && element.focused === false && TEXT_FIELDS.has(element.role))
+      await this.#send({ type: "click", at });
+    try {
+      return await this.#send(action);
+    } catch (error) {
+      const plainer = PreactError.is(error, "unsupported") && spelledOut(action, element);
+      if (!plainer) throw error;
+      for (const each of plainer) await this.#send(each);
+      return undefined;
+    }
+  }
+
+  /** Absent where writes cannot be seen. */
+  writes(): readonly Write[] | undefined {
+    return this.#executor.writes?.();
+  }
+
+  async enter(apps: ReadonlySet<string>): Promise<(() => void) | undefined> {
+    const executor = this.#executor;
+    return this.#call("start", async (signal) => {
+      const leave = await executor.enter?.(apps);
+      if (signal.aborted) leave?.();
+      return leave;
+    });
+  }
+
+  #send(action: Action): Promise<unknown> {
+    this.#polled = undefined;
+    const holdMs = action.type === "click" ? (action.holdMs ?? 0) : 0;
+    return this.#call(action.type, (signal) => this.#executor.act(action, signal), holdMs);
+  }
+
+  async #call<T>(what: string, work: (signal: AbortSignal) => T | Promise<T>, extraMs = 0): Promise<T> {
+    const limitMs = this.#timeouts.callMs + extraMs;
+    const failure = (cause: string): string => `The ${this.platform} executor could not ${what}: ${cause}`;
+    const late = (): PreactError =>
+      new PreactError(
+        "executor_failed",
+        failure(`no answer in ${limitMs} ms. Check the app, or raise timeouts.callMs.`),
+      );
+    try {
+      return await within(limitMs, this.#signal, late, work);
+    } catch (error) {
+      throw asPreactError(error, "executor_failed", failure);
+    }
+  }
+
+  #eyes(): Eyes {
+    return {
+      look: async () => {
+        this.#polled = await this.observe();
+        return this.#polled;
+      },
+      isPending: () => false,
+      isBusy: () => false,
+      reach: (element, _step, tree) => !modalOver(tree, element),
+      change: (ms) => sleep(Math.min(ms, POLL_MS), this.#signal),
+    };
+  }
+
+  #note(seen: Pick<Screen, "app" | "location">): void {
+    this.location = seen.location;
+    this.app = appOnScreen(seen);
+  }
+}
+
+/** The same action in plainer ones, for an executor that lacks it. */
+function spelledOut(action: Action, element: ScreenElement | undefined): Action[] | undefined {
+  if (action.type === "check") return element?.checked === action.checked ? [] : [{ type: "click", at: action.at }];
+  if (action.type !== "fill") return undefined;
+  const clear: Action[] = element?.value ? [{ type: "key", keys: "Control+a" }] : [];
+  const enter: Action = action.text ? { type: "type", text: action.text } : { type: "key", keys: "Backspace" };
+  return [{ type: "click", at: action.at }, ...clear, enter];
+}

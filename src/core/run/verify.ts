@@ -1,0 +1,54 @@
+// Asking ground truth.
+import { PreactError } from "../errors.js";
+import type { Outputs, Params } from "../params.js";
+import { plainValues } from "../secret.js";
+import { fill } from "../template.js";
+import { sleep } from "../time.js";
+import { readVerdict, toVerifier } from "../verifier.js";
+import type { Run } from "./run.js";
+
+const FIRST_PAUSE_MS = 10;
+const LONGEST_PAUSE_MS = 250;
+
+type Answer = ReturnType<typeof readVerdict>;
+
+/** Polls the verifier, since many apps save a moment after they say so. Gives nothing if the run has none. */
+export async function verify(
+  run: Run,
+  outputs: Outputs,
+  params: Params = run.options.params ?? {},
+): Promise<Answer | undefined> {
+  if (!run.options.verify) return undefined;
+  const deadline = performance.now() + (hasSideEffects(run) ? 0 : run.settings.timeouts.verifyMs);
+  for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
+    const answer = await ask(run, outputs, params);
+    if (answer.passed || performance.now() >= deadline) return answer;
+    await sleep(pauseMs, run.signal);
+  }
+}
+
+/** Whether the verifier passes before anything has been done, in which case its later yes proves nothing. */
+export async function passesAlready(run: Run, params: Params = run.options.params ?? {}): Promise<boolean> {
+  if (!run.options.verify || hasSideEffects(run)) return false;
+  try {
+    return (await ask(run, {}, params)).passed;
+  } catch (error) {
+    if (PreactError.is(error, "verifier_error")) return false;
+    throw error;
+  }
+}
+
+export function hasSideEffects({ options }: Run): boolean {
+  return options.verify !== undefined && toVerifier(options.verify).sideEffects === true;
+}
+
+function ask(run: Run, outputs: Outputs, params: Params): Promise<Answer> {
+  const { vault, options } = run;
+  const goal = vault.mask(fill(run.goal, plainValues(params)));
+  const observe = async (): ReturnType<Run["surface"]["observe"]> => vault.maskScreen(await run.surface.observe());
+  const verifier = toVerifier(options.verify as NonNullable<typeof options.verify>);
+  run.leave();
+  return run.call("The verifier", "verifier_error", async (signal) =>
+    readVerdict(await verifier.verify({ goal, params, outputs }, { observe, signal })),
+  );
+}

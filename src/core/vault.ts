@@ -1,0 +1,138 @@
+// A run's secrets: gives them up to be typed, and masks them in everything else.
+import { appOf } from "./apps.js";
+import { asPreactError, PreactError } from "./errors.js";
+import { isPassword } from "./locate/roles.js";
+import type { Params, Values } from "./params.js";
+import type { Screen } from "./screen.js";
+import { fixedValueOf, isSecret, type Secret, secret } from "./secret.js";
+import { asWholeWords, escapeRegExp } from "./template.js";
+
+/** A shorter secret is masked only where it stands alone, since it is part of many words. */
+const MIN_EMBEDDED_LENGTH = 4;
+const HTML_ENTITIES: Record<string, string> = { "&": "amp", "<": "lt", ">": "gt", '"': "quot", "'": "apos" };
+
+export class Vault {
+  readonly #secrets = new Map<string, Secret>();
+  /** Each value known so far, longest first, so that no tail of one survives the masking of another. */
+  #known: { name: string; value: string }[] = [];
+  #pattern?: RegExp;
+
+  constructor(params: Params) {
+    this.adopt(params);
+  }
+
+  get names(): string[] {
+    return [...this.#secrets.keys()];
+  }
+
+  get secrets(): Params {
+    return Object.fromEntries(this.#secrets);
+  }
+
+  adopt(params: Params): void {
+    for (const [name, value] of Object.entries(params)) {
+      if (!isSecret(value)) continue;
+      this.#secrets.set(name, value);
+      this.#learn(name, fixedValueOf(value));
+    }
+  }
+
+  /** Makes a secret of something that was not given as one. */
+  hide(name: string, value: string): void {
+    this.adopt({ [name]: secret(value) });
+  }
+
+  /** The values of those names that are secrets, to be typed in `app`. `home` is the run's own app. */
+  async reveal(names: string[], app: string, home: string): Promise<Values> {
+    const values: Values = {};
+    for (const name of new Set(names)) {
+      const hidden = this.#secrets.get(name);
+      if (!hidden) continue;
+      if (!(hidden.origins?.map(appOf) ?? [home]).includes(app)) {
+        const advice = `If it belongs there, pass secret(value, { origins: ["${app}"] }).`;
+        throw new PreactError("secret_blocked", `The secret {${name}} was not given for ${app}. ${advice}`);
+      }
+      try {
+        values[name] = String(await hidden.reveal());
+      } catch (error) {
+        throw asPreactError(error, "hook_failed", (cause) => `The function for the secret {${name}} threw: ${cause}`);
+      }
+      this.#learn(name, values[name]);
+    }
+    return values;
+  }
+
+  mask(text: string): string {
+    if (this.#known.length === 0) return text;
+    // The first group keeps a placeholder whole, even when the secret is the word "password".
+    const placeholders = this.names.map((name) => escapeRegExp(`{${name}}`)).join("|");
+    this.#pattern ??= new RegExp(
+      [placeholders, ...this.#known.map(({ value }) => spellings(value))].map((each) => `(${each})`).join("|"),
+      "gu",
+    );
+    return text.replace(this.#pattern, (match, placeholder, ...groups) =>
+      placeholder ? match : `{${this.#known[groups.findIndex((group) => group !== undefined)]?.name}}`,
+    );
+  }
+
+  /** A copy of plain data with every string masked. */
+  maskData<T>(data: T): T {
+    if (typeof data === "string") return this.mask(data) as T;
+    if (this.#known.length === 0 || typeof data !== "object" || data === null) return data;
+    if (Array.isArray(data)) return data.map((each) => this.maskData(each)) as T;
+    return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, this.maskData(value)])) as T;
+  }
+
+  maskScreen(screen: Screen): Screen {
+    const elements = screen.elements.map((element) => {
+      const { ref, role, parent, box, ...texts } = element;
+      const masked = { ...element, ...this.maskData(texts) };
+      if (!isPassword(element)) return masked;
+      return {
+        ...masked,
+        value: "•".repeat(element.value?.length ?? 0),
+        attributes: { ...masked.attributes, type: "password" },
+      };
+    });
+    return { ...screen, location: this.mask(screen.location), elements };
+  }
+
+  #learn(name: string, value: unknown): void {
+    if (typeof value !== "string" || value.trim() === "" || this.#known.some((each) => each.value === value)) return;
+    this.#known = [...this.#known, { name, value }].sort((a, b) => b.value.length - a.value.length);
+    this.#pattern = undefined;
+  }
+}
+
+/** A pattern for a value, raw or encoded for a URL, JSON, HTML or as base64 or hex. */
+function spellings(value: string): string {
+  if (value.length < MIN_EMBEDDED_LENGTH) return asWholeWords(value);
+  const bytes = Buffer.from(value);
+  // Base64 packs three bytes at a time, so inside a longer text a value has three spellings, each with ragged ends.
+  const base64 = [0, 1, 2]
+    .map((offset) => bytes.subarray(offset, bytes.length - ((bytes.length - offset) % 3)).toString("base64"))
+    .filter((core) => core.length >= MIN_EMBEDDED_LENGTH)
+    .map((core) => `[\\w+/-]{0,3}${core.replace(/[+/]/g, "(?:[+/_-]|%2[BF])")}[\\w+/-]{0,3}=*`);
+  return [[...value.trim()].map(characterSpellings).join(""), ...base64, anyCase(bytes.toString("hex"))].join("|");
+}
+
+function characterSpellings(character: string): string {
+  if (/[a-z\d]/i.test(character)) return character;
+  const code = character.codePointAt(0) ?? 0;
+  const forms = [
+    escapeRegExp(character),
+    anyCase(Buffer.from(character).toString("hex")).replace(/(\[\w+\]|\d){2}/g, "%(?:25)?$&"),
+    character
+      .split("")
+      .map((unit) => `\\\\u${anyCase(unit.charCodeAt(0).toString(16).padStart(4, "0"))}`)
+      .join(""),
+    `\\\\${escapeRegExp(JSON.stringify(character).slice(1, -1).replace(/^\\/, ""))}`,
+    `&(?:#0*${code}|#x0*${anyCase(code.toString(16))}|${HTML_ENTITIES[character] ?? "nbsp"});`,
+  ];
+  // Pages fold runs of white space, and forms send a space as "+".
+  return /\s/.test(character) ? `(?:${forms.slice(1).join("|")}|[\\s+])?` : `(?:${forms.reverse().join("|")})`;
+}
+
+function anyCase(hex: string): string {
+  return hex.replace(/[a-f]/g, (digit) => `[${digit}${digit.toUpperCase()}]`);
+}

@@ -1,0 +1,25 @@
+import type { Candidate, Gate, Ruling } from "../core/gate.js";
+import { lint, retrace } from "./lint.js";
+
+/** The gate that agents use unless they are given another. Wrap it to add checks of your own. */
+export const defaultGate: Gate = { judge };
+
+async function judge({ skill, lessons, values, evidence, trials, rehearse }: Candidate): Promise<Ruling> {
+  const faults = [...lint(skill), ...lessons.flatMap((lesson) => retrace(lesson, values))];
+  if (faults.length > 0) return { status: "rejected", reason: faults.join("; ") };
+  if (evidence === "no-verifier") return { status: "draft", reason: "it was learned with no verifier" };
+  if (evidence === "passed-before") return { status: "draft", reason: "the verifier passed before the run began" };
+  if (!rehearse)
+    return { status: "probation", reason: "its run was verified, and there was no reset to replay it with" };
+
+  // The run's own values go last, so that the app is left with the run's work done.
+  for (const [index, trial] of [...trials, {}].entries()) {
+    const { outcome, reason } = await rehearse(trial);
+    const which = index < trials.length ? `trial ${index + 1}` : "the run's own values";
+    if (outcome === "not-reset")
+      return { status: "probation", reason: `the verifier still passed for ${which} after the reset` };
+    if (outcome === "failed") return { status: "rejected", reason: `its replay with ${which} failed: ${reason}` };
+  }
+  const more = trials.length > 0 ? ` and ${trials.length} more` : "";
+  return { status: "active", reason: `it was reset, replayed and verified with the run's own values${more}` };
+}

@@ -1,0 +1,46 @@
+// Faults that show in a skill without running it.
+import type { Candidate } from "../core/gate.js";
+import { destinationOf, locate } from "../core/locate/locate.js";
+import { Tree } from "../core/locate/tree.js";
+import type { Values } from "../core/params.js";
+import type { Program, Step } from "../core/skill.js";
+import { outputOf, slotsUsedBy, targetOf } from "../core/step.js";
+import { slotsOf } from "../core/template.js";
+
+export function lint({ phrasings, params, steps }: Program): string[] {
+  if (steps.length === 0) return ["it has no steps"];
+  const faults: string[] = [];
+  const known = new Set(Object.keys(params));
+  for (const [index, step] of steps.entries()) {
+    const unknown = [...slotsUsedBy([step])].filter((name) => !known.has(name));
+    faults.push(...unknown.map((name) => `step ${index + 1} uses {${name}}, which is no parameter or earlier output`));
+    known.add(outputOf(step) ?? "");
+  }
+  const used = slotsUsedBy(steps);
+  const idle = phrasings
+    .flatMap(({ text }) => slotsOf(text))
+    .filter((name) => !used.has(name) && params[name]?.type !== "secret");
+  return [...faults, ...idle.map((name) => `no step uses {${name}}, so its value would be ignored`)];
+}
+
+/** Replays steps against the screens that they were compiled from: each must pick the element that the doer used. */
+export function retrace({ steps, recording }: Candidate["lessons"][number], given: Values): string[] {
+  const outputs = recording.moments.flatMap(({ action, output }) =>
+    "as" in action && action.as && output !== undefined ? [[action.as, output]] : [],
+  );
+  const values = { ...Object.fromEntries(outputs), ...given };
+  const picks = (step: Step, { before, ref }: (typeof recording.moments)[number]): boolean => {
+    const tree = Tree.of(before);
+    const target = targetOf(step);
+    const [found, ...others] = target ? locate(tree, target, values) : [];
+    const isSameLink = destinationOf(found) !== undefined && destinationOf(found) === destinationOf(tree.get(ref));
+    return found !== undefined && others.length === 0 && (found.ref === ref || isSameLink);
+  };
+
+  let next = 0;
+  for (const step of steps.filter(targetOf)) {
+    next = recording.moments.findIndex((moment, index) => index >= next && picks(step, moment)) + 1;
+    if (next === 0) return [`on the recorded screens, this step does not pick what the doer used: ${step.intent}`];
+  }
+  return [];
+}

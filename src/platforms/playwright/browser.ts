@@ -1,0 +1,43 @@
+// A browser of the executor's own.
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import type { Browser } from "playwright-core";
+import { messageOf, PreactError } from "../../core/errors.js";
+
+const PROGRAM_NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"];
+
+/** Launches the browser at `CHROME_PATH`, else an installed Chrome or Chromium, else Playwright's own. */
+export async function launchBrowser({
+  headless = true,
+  executablePath = findChromium(),
+}: {
+  headless?: boolean;
+  executablePath?: string;
+} = {}): Promise<Browser> {
+  const { chromium } = await import("playwright-core").catch((cause) => {
+    throw new PreactError(
+      "missing_dependency",
+      "playwright() needs playwright-core. Run: npm install playwright-core",
+      { cause },
+    );
+  });
+  const choices = executablePath ? [{ executablePath }] : [{ channel: "chrome" }, {}];
+  let cause: unknown;
+  for (const choice of choices) {
+    try {
+      return await chromium.launch({ headless, ...choice });
+    } catch (error) {
+      cause = error;
+    }
+  }
+  const advice = "Install Chrome or Chromium, set CHROME_PATH, or run: npx playwright-core install chromium";
+  throw new PreactError("no_browser", `No browser could be started (${messageOf(cause).split("\n")[0]}). ${advice}`, {
+    cause,
+  });
+}
+
+function findChromium(): string | undefined {
+  const directories = (process.env.PATH ?? "").split(delimiter);
+  const candidates = PROGRAM_NAMES.flatMap((name) => directories.map((directory) => join(directory, name)));
+  return process.env.CHROME_PATH || candidates.find((path) => existsSync(path));
+}

@@ -1,0 +1,51 @@
+import type { ClickOptions } from "../../core/action.js";
+import type { Point } from "../../core/screen.js";
+import type { PageApi } from "./protocol.js";
+
+/** A way to reach a page: Chromium's own protocol, or Playwright's portable calls. */
+export interface Channel {
+  /** Calls the page's script, with the argument as data. Throws `DocumentGone` if the page navigates meanwhile. */
+  call<Name extends keyof PageApi>(
+    name: Name,
+    ...argument: Parameters<PageApi[Name]>
+  ): Promise<Awaited<ReturnType<PageApi[Name]>>>;
+  /** Resolves once the new document has replaced the old one. */
+  open(url: string): Promise<void>;
+  click(point: Point, options: ClickOptions): Promise<void>;
+  insertText(text: string): Promise<void>;
+  /** Cancels navigations of the page that `allows` turns down, until the returned function is called. */
+  confine(allows: (url: string) => boolean): Promise<() => void>;
+  close(): Promise<void>;
+}
+
+export class DocumentGone extends Error {}
+
+/** Runs in the page. The name and argument travel as data. */
+export function dispatch(api: PageApi, [name, argument]: [keyof PageApi, unknown]): unknown {
+  return api[name](argument as never);
+}
+
+const GONE =
+  /context was destroyed|cannot find context|could not find object|target navigated|promise was collected|same javascript world|handle is disposed|only in the context they were created|not attached to an active page/i;
+
+/** Keeps a handle on the page's script, and gets a new one for each new document. */
+export function caller<Handle>(
+  acquire: () => Promise<Handle>,
+  invoke: (handle: Handle, call: [keyof PageApi, unknown]) => Promise<unknown>,
+): { call: Channel["call"]; forget(): void } {
+  let current: Promise<Handle> | undefined;
+  const forget = (): void => {
+    current = undefined;
+  };
+  const call = async (name: keyof PageApi, argument?: unknown): Promise<unknown> => {
+    current ??= acquire();
+    const used = current;
+    try {
+      return await invoke(await used, [name, argument]);
+    } catch (error) {
+      if (current === used) forget();
+      throw error instanceof Error && GONE.test(error.message) ? new DocumentGone(error.message) : error;
+    }
+  };
+  return { call: call as Channel["call"], forget };
+}

@@ -1,0 +1,118 @@
+// The fast way to a Chromium page: one protocol session for calls, input and requests, so that they stay in order.
+/// <reference path="./page-script.d.ts" />
+
+import { setTimeout as sleep } from "node:timers/promises";
+import pageScript from "virtual:page-script";
+import type { CDPSession, Page } from "playwright-core";
+import { type Channel, caller, dispatch } from "./channel.js";
+import { API_KEY } from "./protocol.js";
+import type { Traffic } from "./traffic.js";
+
+const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+const FIND_API = `globalThis[Symbol.for("${API_KEY}")]`;
+const DISPATCH = `function (call) { return (${dispatch})(this, call); }`;
+
+export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Channel> {
+  const session = await page.context().newCDPSession(page);
+  const [{ frameTree }] = await Promise.all([
+    session.send("Page.getFrameTree"),
+    session.send("Page.enable"),
+    session.send("Page.addScriptToEvaluateOnNewDocument", { source: pageScript }),
+    session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+  ]);
+  const mainFrame = frameTree.frame.id;
+  reportTraffic(session, mainFrame, traffic);
+
+  const evaluate = async (expression: string): Promise<string | undefined> =>
+    unwrap(await session.send("Runtime.evaluate", { expression })).objectId;
+  const { call, forget } = caller(
+    async () => (await evaluate(FIND_API)) ?? (await evaluate(`${pageScript};${FIND_API}`)),
+    async (objectId, value) => {
+      const request = {
+        objectId,
+        functionDeclaration: DISPATCH,
+        arguments: [{ value }],
+        awaitPromise: true,
+        returnByValue: true,
+      };
+      return unwrap(await session.send("Runtime.callFunctionOn", request)).value;
+    },
+  );
+  session.on("Page.frameNavigated", ({ frame }) => frame.id === mainFrame && forget());
+
+  let allows: ((url: string) => boolean) | undefined;
+  session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
+    const reply =
+      frameId === mainFrame && allows?.(request.url) === false
+        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
+        : session.send("Fetch.continueRequest", { requestId });
+    reply.catch(ignoreClosed);
+  });
+
+  return {
+    call,
+    async open(url) {
+      const { errorText, loaderId } = await session.send("Page.navigate", { url });
+      if (errorText && !/RESPONSE_CODE_FAILURE/.test(errorText)) throw new Error(`${errorText} at ${url}`);
+      if (loaderId) forget();
+    },
+    async click({ x, y }, { button = "left", count = 1, modifiers = [], holdMs = 0 }) {
+      const common = { x, y, modifiers: modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0) };
+      // The browser keeps input in order, so no event has to wait for the one before.
+      const sent = [session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...common })];
+      for (let clickCount = 1; clickCount <= count; clickCount++) {
+        sent.push(
+          session.send("Input.dispatchMouseEvent", {
+            type: "mousePressed",
+            ...common,
+            button,
+            buttons: BUTTON_BITS[button],
+            clickCount,
+          }),
+        );
+        if (holdMs > 0) await Promise.all([...sent, sleep(holdMs)]);
+        sent.push(session.send("Input.dispatchMouseEvent", { type: "mouseReleased", ...common, button, clickCount }));
+      }
+      await Promise.all(sent);
+    },
+    async insertText(text) {
+      await session.send("Input.insertText", { text });
+    },
+    async confine(rule) {
+      allows = rule;
+      await session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
+      return () => {
+        allows = undefined;
+        session.send("Fetch.disable").catch(ignoreClosed);
+      };
+    },
+    close: () => session.detach().catch(ignoreClosed),
+  };
+}
+
+function reportTraffic(session: CDPSession, mainFrame: string, traffic: Traffic): void {
+  session.on("Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId, redirectResponse }) => {
+    if (redirectResponse) traffic.answered(requestId, redirectResponse.status);
+    const { method, url, postData: body } = request;
+    traffic.sent(
+      requestId,
+      { method, url, body, type: type.toLowerCase() },
+      type === "Document" && frameId === mainFrame,
+    );
+  });
+  session.on("Network.responseReceived", ({ requestId, response }) => traffic.answered(requestId, response.status));
+  session.on("Network.loadingFailed", ({ requestId }) => traffic.answered(requestId, "lost"));
+}
+
+function unwrap<Result>(reply: {
+  result: Result;
+  exceptionDetails?: { text: string; exception?: { description?: string } };
+}): Result {
+  const { result, exceptionDetails } = reply;
+  if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
+  return result;
+}
+
+/** A page that has closed needs no tidying up. */
+function ignoreClosed(): void {}

@@ -1,0 +1,36 @@
+/**
+ * The web, through Playwright.
+ * @module preact-sdk/playwright
+ */
+import type { Page } from "playwright-core";
+import { z } from "zod";
+import type { Executor } from "../../core/executor.js";
+import { check } from "../../core/options.js";
+import { PlaywrightExecutor, type PlaywrightOptions } from "./executor.js";
+
+export interface WebExecutor extends Required<Executor> {
+  /** The page that it drives. */
+  page(): Promise<Page>;
+}
+
+const optionsSchema = z
+  .strictObject({
+    page: z.custom((page) => typeof Object(page).mainFrame === "function", "expected a Playwright page"),
+    headless: z.boolean(),
+    executablePath: z.string(),
+    isWrite: z.custom((isWrite) => typeof isWrite === "function", "expected a function"),
+    portable: z.boolean(),
+  })
+  .partial();
+
+/** An executor for the host's page or, given none, for a browser of its own. */
+export function playwright(options: PlaywrightOptions = {}): WebExecutor {
+  if (typeof Object(options).mainFrame === "function")
+    check(z.never("write playwright({ page })"), options, "options for playwright");
+  check(optionsSchema, options, "options for playwright");
+  return new PlaywrightExecutor(options);
+}
+
+export { launchBrowser } from "./browser.js";
+export type { IsWrite, PageRequest } from "./traffic.js";
+export type { PlaywrightOptions };

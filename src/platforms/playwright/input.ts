@@ -1,0 +1,127 @@
+// Turning actions into trusted input.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Page } from "playwright-core";
+import type { Action, Where } from "../../core/action.js";
+import { Missed, Unsupported } from "../../core/errors.js";
+import type { Point } from "../../core/screen.js";
+import { type Channel, DocumentGone } from "./channel.js";
+import type { Ready } from "./protocol.js";
+
+/** How long after the browser has taken the input its guard may take to report. */
+const REPORT_MS = 50;
+const DRAG_STEPS = 8;
+
+/** `readied` is what the last wait left ready, which saves asking the page again. */
+export async function sendInput(
+  page: Page,
+  channel: Channel,
+  action: Action,
+  readied: Ready | undefined,
+  signal?: AbortSignal,
+): Promise<void> {
+  const ready = async (at: Where): Promise<Ready> => {
+    const ref = "ref" in at ? at.ref : await refAt(channel, at);
+    const isReadied = readied?.ref === ref && readied.type === action.type;
+    const result = isReadied ? readied : await channel.call("ready", { ref, type: action.type });
+    if (typeof result === "string") throw new Missed(`The element cannot be reached: ${result}.`);
+    signal?.throwIfAborted();
+    return result;
+  };
+  const pointAt = async (at: Where): Promise<Point> => ("ref" in at ? (await ready(at)).point : at);
+  const toFocus = (send: () => Promise<void>): Promise<void> =>
+    readied?.type === action.type ? guarded(channel, send) : send();
+
+  switch (action.type) {
+    case "click": {
+      const point = await pointAt(action.at);
+      const click = (): Promise<void> => channel.click(point, action);
+      return "ref" in action.at ? guarded(channel, click) : click();
+    }
+    case "check": {
+      const { point, checked } = await ready(action.at);
+      return checked === action.checked ? channel.call("rest") : guarded(channel, () => channel.click(point, {}));
+    }
+    case "fill":
+      if ((await ready(action.at)).isAssigned) return assign(channel, action.text);
+      return guarded(channel, () => (action.text ? channel.insertText(action.text) : page.keyboard.press("Delete")));
+    case "select":
+      if ((await ready(action.at)).isAssigned) return assign(channel, action.option);
+      await channel.call("rest");
+      throw new Unsupported("That is not a native drop-down. Click it, then click the option.");
+    case "type":
+      return toFocus(() => channel.insertText(action.text));
+    case "key":
+      return toFocus(() => press(page, action.keys));
+    case "hover": {
+      const { x, y } = await pointAt(action.at);
+      return page.mouse.move(x, y);
+    }
+    case "scroll": {
+      const { width, height } = page.viewportSize() ?? (await channel.call("observe")).size;
+      const { x, y } = await pointAt(action.at ?? { x: width / 2, y: height / 2 });
+      await page.mouse.move(x, y);
+      return page.mouse.wheel(action.dx, action.dy);
+    }
+    case "drag": {
+      const from = await pointAt(action.at);
+      await page.mouse.move(from.x, from.y);
+      const to = await pointAt(action.to);
+      await page.mouse.down();
+      await page.mouse.move(to.x, to.y, { steps: DRAG_STEPS });
+      return page.mouse.up();
+    }
+    case "open":
+      if (!URL.canParse(action.target) || /^javascript:/i.test(action.target)) {
+        throw new Unsupported(`"${action.target}" is not an address. Give a whole URL, such as https://example.com/.`);
+      }
+      return channel.open(action.target);
+    case "back":
+      await page.goBack({ waitUntil: "commit" });
+      return;
+    case "read":
+    case "wait":
+    case "tool":
+    case "switch":
+      throw new Unsupported(`A ${action.type} is answered by the agent, not by the executor.`);
+    default:
+      throw new Unsupported(`There is no action ${(action satisfies never as Action).type}.`);
+  }
+}
+
+/** Sends input to the readied element, while its guard watches where that lands. */
+async function guarded(channel: Channel, send: () => Promise<void>): Promise<void> {
+  // A page that has moved on took the input.
+  const report = channel.call("landed").catch(() => true);
+  await send();
+  const waiting = new AbortController();
+  const late = sleep(REPORT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
+  if (await Promise.race([report, late]).finally(() => waiting.abort())) return;
+  await channel.call("rest").catch((error) => {
+    if (!(error instanceof DocumentGone)) throw error;
+  });
+  if (!(await report)) throw new Missed("The page moved as the input arrived, so the input was cancelled.");
+}
+
+async function assign(channel: Channel, value: string): Promise<void> {
+  const problem = await channel.call("assign", value).catch((error) => {
+    if (!(error instanceof DocumentGone)) throw error;
+  });
+  if (problem === "missed") throw new Missed("The element changed before it could be set.");
+  if (problem === "unfit") throw new Unsupported(`The drop-down has no single option "${value}" that can be chosen.`);
+}
+
+async function press(page: Page, keys: string): Promise<void> {
+  try {
+    await page.keyboard.press(keys.replace(/^Control\+(?=[acvxz]$)/i, "ControlOrMeta+"));
+  } catch (error) {
+    if (!/Unknown key/.test(String(error))) throw error;
+    for (const modifier of ["Alt", "Control", "Meta", "Shift"].filter((each) => keys.includes(each)))
+      await page.keyboard.up(modifier);
+    throw new Unsupported(`There is no key "${keys}". Use names such as "Enter", "ArrowDown" or "Control+a".`);
+  }
+}
+
+async function refAt(channel: Channel, point: Point): Promise<string> {
+  await channel.call("observe");
+  return (await channel.call("elementAt", point)) ?? "";
+}

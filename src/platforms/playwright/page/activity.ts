@@ -1,0 +1,199 @@
+// What the app is still doing because of the run: the requests and timers that its input, or the page's load, started.
+// Browsers have no async context, so a callback's cause is kept for the microtasks that follow it.
+import type { Probe } from "../../../core/locate/watch.js";
+
+interface Cause {
+  /** How many requests and timers lie between this and the input. */
+  depth: number;
+  isTyping: boolean;
+}
+
+interface Work extends Cause {
+  kind: "request" | "timer" | "slow-timer";
+  startedAt: number;
+}
+
+/** Past this depth, work is the app's own loop, such as polling. */
+const MAX_DEPTH = 6;
+const BACKGROUND: Cause = { depth: MAX_DEPTH + 1, isTyping: false };
+/** A longer timer is not waited out, though the screen does not count as quiet until the longest has fired. */
+const TIMER_MS = { awaited: 1000, longest: 5000 };
+/** A request that takes longer than this may be a long poll, and no longer holds up the step. */
+const REQUEST_MS: Record<Probe["calm"], number> = { requests: 1000, typing: 5000, all: 10_000 };
+/** A navigation's request takes a moment to reach Node, which waits for the rest of it. */
+const LEAVING_MS = 100;
+const MICROTASKS = 24;
+const MAX_BACKGROUND_NOTES = 200;
+
+export const nativeSetTimeout = setTimeout.bind(globalThis);
+export const nativeClearTimeout = clearTimeout.bind(globalThis);
+
+export class Activity {
+  readonly #work = new Set<Work>();
+  readonly #timers = new Map<unknown, Work>();
+  readonly #onChange: () => void;
+  #background: string[] = [];
+  #cause?: Cause;
+  #isTyping = false;
+  #leftAt = Number.NEGATIVE_INFINITY;
+
+  constructor(onChange: () => void) {
+    this.#onChange = onChange;
+    this.#trackTimers();
+    this.#trackFetch();
+    this.#trackXhr();
+    for (const type of ["pointerdown", "keydown", "input"]) {
+      addEventListener(type, () => (this.#isTyping = type !== "pointerdown"), true);
+    }
+    const leave = (): void => {
+      this.#leftAt = performance.now();
+    };
+    addEventListener("submit", (event) => event.defaultPrevented || leave());
+    const navigation: EventTarget | undefined = Reflect.get(globalThis, "navigation");
+    navigation?.addEventListener("navigate", (event) => Reflect.get(event, "destination").sameDocument || leave());
+    document.addEventListener("DOMContentLoaded", onChange);
+  }
+
+  isPending(calm: Probe["calm"]): boolean {
+    const now = performance.now();
+    const [load] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+    // Deferred and module scripts, which attach the handlers, have not run until DOMContentLoaded.
+    const isLoading =
+      document.readyState === "loading" ||
+      (document.readyState !== "complete" && load?.domContentLoadedEventStart === 0);
+    if (isLoading || now - this.#leftAt < LEAVING_MS) return true;
+    return [...this.#work].some(({ kind, startedAt, isTyping }) =>
+      kind === "request"
+        ? now - startedAt < REQUEST_MS[calm]
+        : kind === "timer" && (calm === "all" || (calm === "typing" && isTyping)),
+    );
+  }
+
+  isBusy(): boolean {
+    const now = performance.now();
+    return (
+      document.readyState !== "complete" || [...this.#work].some(({ startedAt }) => now - startedAt < REQUEST_MS.all)
+    );
+  }
+
+  takeBackground(): string[] {
+    return this.#background.splice(0);
+  }
+
+  #begin(kind: Work["kind"], parent: Cause | undefined = this.#cause): Work {
+    const { depth, isTyping } = parent ?? { depth: 0, isTyping: this.#isTyping };
+    const work = { kind, depth: depth + 1, isTyping, startedAt: performance.now() };
+    if (work.depth <= MAX_DEPTH) this.#work.add(work);
+    return work;
+  }
+
+  /** Lets the work's continuations run as its effects, and only then counts it as over. */
+  #finish(work: Work | undefined, cause: Cause = work ?? BACKGROUND): void {
+    this.#cause = cause;
+    const hop = (left: number): void => {
+      if (left > 0) {
+        queueMicrotask(() => hop(left - 1));
+        return;
+      }
+      if (this.#cause === cause) this.#cause = undefined;
+      if (work && this.#work.delete(work)) this.#onChange();
+    };
+    hop(MICROTASKS);
+  }
+
+  #request(method: string, url: string): Work {
+    const work = this.#begin("request");
+    if (work.depth > MAX_DEPTH && URL.canParse(url, document.baseURI)) {
+      this.#background = [
+        ...this.#background.slice(-MAX_BACKGROUND_NOTES),
+        `${method.toUpperCase()} ${new URL(url, document.baseURI).href}`,
+      ];
+    }
+    return work;
+  }
+
+  #trackTimers(): void {
+    intercept(globalThis, "setTimeout", (call, [callback, ms = 0, ...rest]) => {
+      if (typeof callback !== "function") return call(callback, ms, ...rest);
+      const isAwaited = Number(ms) <= TIMER_MS.awaited;
+      const work = this.#begin(
+        isAwaited ? "timer" : "slow-timer",
+        Number(ms) > TIMER_MS.longest ? BACKGROUND : this.#cause,
+      );
+      const id = call(
+        (...args: unknown[]) => {
+          this.#timers.delete(id);
+          this.#finish(work, isAwaited ? work : BACKGROUND);
+          callback.apply(globalThis, args);
+        },
+        ms,
+        ...rest,
+      );
+      this.#timers.set(id, work);
+      return id;
+    });
+    intercept(globalThis, "setInterval", (call, [callback, ...rest]) => {
+      const tick = (...args: unknown[]): void => {
+        this.#finish(undefined);
+        (callback as (...args: unknown[]) => void).apply(globalThis, args);
+      };
+      return call(typeof callback === "function" ? tick : callback, ...rest);
+    });
+    for (const name of ["clearTimeout", "clearInterval"]) {
+      intercept(globalThis, name, (call, [id]) => {
+        const work = this.#timers.get(id);
+        this.#timers.delete(id);
+        if (work && this.#work.delete(work)) this.#onChange();
+        return call(id);
+      });
+    }
+  }
+
+  #trackFetch(): void {
+    const causes = new WeakMap<object, Cause>();
+    intercept(globalThis, "fetch", (call, args) => {
+      const [input, init] = args as Parameters<typeof fetch>;
+      const request = input instanceof Request ? input : undefined;
+      const work = this.#request(init?.method ?? request?.method ?? "GET", request?.url ?? String(input));
+      const remember = (response: Response): Response => {
+        causes.set(response, work);
+        return response;
+      };
+      return (call(...args) as Promise<Response>).then(remember).finally(() => this.#finish(work));
+    });
+    for (const name of ["json", "text", "blob", "arrayBuffer", "formData"]) {
+      intercept(Response.prototype, name, (call, _args, response) => {
+        const cause = causes.get(response);
+        const work = this.#begin("request", cause && { ...cause, depth: cause.depth - 1 });
+        return (call() as Promise<unknown>).finally(() => this.#finish(work));
+      });
+    }
+  }
+
+  #trackXhr(): void {
+    const opened = new WeakMap<object, [method: string, url: string]>();
+    intercept(XMLHttpRequest.prototype, "open", (call, args, xhr) => {
+      opened.set(xhr, [String(args[0]), String(args[1])]);
+      return call(...args);
+    });
+    intercept(XMLHttpRequest.prototype, "send", (call, args, self) => {
+      const xhr = self as XMLHttpRequest;
+      const work = this.#request(...(opened.get(xhr) ?? ["GET", ""]));
+      // Capturing listeners run before the app's own.
+      for (const type of ["readystatechange", "load"])
+        xhr.addEventListener(type, () => (this.#cause = xhr.readyState === xhr.DONE ? work : this.#cause), true);
+      xhr.addEventListener("loadend", () => this.#finish(work), { once: true });
+      return call(...args);
+    });
+  }
+}
+
+function intercept(
+  owner: object,
+  name: string,
+  around: (call: (...args: unknown[]) => unknown, args: unknown[], self: object) => unknown,
+): void {
+  const apply = (original: () => unknown, self: object, args: unknown[]): unknown =>
+    around((...given) => Reflect.apply(original, self, given), args, self);
+  Reflect.set(owner, name, new Proxy(Reflect.get(owner, name), { apply }));
+}

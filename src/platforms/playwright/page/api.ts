@@ -1,0 +1,174 @@
+// The page's side of the executor.
+import { isObstacle } from "../../../core/locate/aim.js";
+import { locate } from "../../../core/locate/locate.js";
+import { Tree } from "../../../core/locate/tree.js";
+import { type Eyes, type Probe, watch } from "../../../core/locate/watch.js";
+import type { Point, Screen } from "../../../core/screen.js";
+import { targetOf } from "../../../core/step.js";
+import { squash } from "../../../core/template.js";
+import type { PageApi, Ready } from "../protocol.js";
+import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
+import { hitAt, isElement, lineageOf } from "./dom.js";
+import { Guard } from "./guard.js";
+import { type Item, rejectedFields } from "./item.js";
+import { focus, isAssigned, pointOn } from "./reach.js";
+import { type PageScreen, readScreen } from "./walk.js";
+
+/** Styles and field values change without a mutation, so the screen is also looked at this often. */
+const GLANCE_MS = 40;
+
+export class Api implements PageApi {
+  readonly #activity = new Activity(() => this.#wake?.());
+  readonly #observer = new MutationObserver(() => {
+    this.#hasMutated = true;
+    this.#wake?.();
+  });
+  #hasMutated = false;
+  #wake?: () => void;
+  #screen?: PageScreen;
+  #guard?: Guard;
+  /** Counts calls to `rest`, so that a wait can tell that it has been called off. */
+  #turn = 0;
+
+  constructor() {
+    addEventListener("invalid", ({ target }) => target && rejectedFields.add(target), true);
+  }
+
+  observe(): Screen {
+    this.rest();
+    const screen = this.#look();
+    this.#observer.disconnect();
+    return { ...screen, elements: screen.elements.map((item) => item.toData()) };
+  }
+
+  elementAt(point: Point): string | undefined {
+    const items = this.#screen?.elements ?? [];
+    const hit = hitAt(point);
+    const isUnder = ({ box }: Item): boolean =>
+      point.x >= box.x && point.x <= box.x + box.width && point.y >= box.y && point.y <= box.y + box.height;
+    for (const node of hit ? lineageOf(hit).filter(isElement) : []) {
+      const element = (node as HTMLLabelElement).control ?? node;
+      const own = items.filter((item) => item.element === element);
+      const item = own.find((each) => each.run && isUnder(each)) ?? own.find((each) => !each.run);
+      if (item) return item.ref;
+      // The padding of a wrapper around one thing stands for that thing.
+      const inside = items.filter((each) => element.contains(each.element));
+      if (inside.length === 1 && inside[0]?.role === "text") return inside[0].ref;
+    }
+    return undefined;
+  }
+
+  async watch(probe: Probe): ReturnType<PageApi["watch"]> {
+    this.rest();
+    const turn = this.#turn;
+    const target = probe.next && targetOf(probe.next);
+    let ready: Ready | undefined;
+    const eyes: Eyes = {
+      look: () => this.#look(),
+      isPending: (calm) => this.#activity.isPending(calm),
+      isBusy: () => this.#activity.isBusy(),
+      change: async (ms) => {
+        await this.#change(Math.min(ms, GLANCE_MS));
+        if (turn !== this.#turn) throw CALLED_OFF;
+      },
+      reach: (element, step) => {
+        const isStillIt = (): boolean => {
+          if (!target || (!this.#hasMutated && this.#observer.takeRecords().length === 0)) return true;
+          const [found, ...others] = locate(Tree.of(this.#look()), target, probe.values);
+          return found?.ref === element.ref && others.length === 0;
+        };
+        ready = this.#makeReady(element as Item, step.type, isStillIt, target?.record !== undefined);
+        return ready !== undefined;
+      },
+    };
+    try {
+      const sighting = await watch(probe, eyes);
+      const { aim } = sighting;
+      if (aim && !isObstacle(aim)) aim.element = (aim.element as Item | undefined)?.toData();
+      return { sighting, ready, background: this.#activity.takeBackground() };
+    } catch (error) {
+      if (error === CALLED_OFF) return undefined;
+      throw error;
+    }
+  }
+
+  ready({ ref, type }: { ref: string; type: string }): Ready | string {
+    this.rest();
+    const find = (): Item | undefined => this.#screen?.elements.find((item) => item.ref === ref);
+    const seen = find();
+    this.#look();
+    const item = find();
+    if (!item || (seen && item.role === seen.role && item.name !== seen.name)) return "it is no longer on the page";
+    if (item.disabled) return "it is disabled";
+    return this.#makeReady(item, type, () => item.element.isConnected, false) ?? "something covers it";
+  }
+
+  async landed(): Promise<boolean> {
+    return (await this.#guard?.landed) ?? true;
+  }
+
+  assign(value: string): ReturnType<PageApi["assign"]> {
+    const guard = this.#guard;
+    if (!guard?.item.element.isConnected || !guard.isStillIt()) return "missed";
+    const element = guard.item.element as HTMLInputElement | HTMLSelectElement;
+    if ("options" in element) {
+      const [option, ...others] = [...element.options].filter(({ label }) => squash(label) === squash(value));
+      if (!option || option.disabled || others.length > 0) return "unfit";
+      element.selectedIndex = option.index;
+    } else {
+      // Frameworks shadow `value` on the element itself to tell their own writes from the user's.
+      Reflect.set(Object.getPrototypeOf(element), "value", value, element);
+    }
+    for (const type of ["input", "change"]) element.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+    return undefined;
+  }
+
+  rest(): void {
+    this.#turn++;
+    this.#guard?.stop();
+    this.#guard = undefined;
+    this.#observer.disconnect();
+    this.#wake?.();
+  }
+
+  #makeReady(item: Item, type: string, isStillIt: () => boolean, isRecord: boolean): Ready | undefined {
+    const isKeyed = type === "fill" || type === "type" || type === "key" || type === "select";
+    const caret = type === "fill" ? "all" : type === "type" ? "end" : "keep";
+    const point = isKeyed ? (focus(item, caret) ? { x: 0, y: 0 } : undefined) : pointOn(item);
+    if (!point) return undefined;
+    const assigns = (type === "fill" || type === "select") && isAssigned(item);
+    const input =
+      assigns || type === "hover" || type === "scroll" || type === "drag" ? "none" : isKeyed ? "keyboard" : "pointer";
+    this.#guard = new Guard(item, input, isStillIt, isRecord);
+    return { ref: item.ref, type, point, isAssigned: assigns, checked: item.checked };
+  }
+
+  #look(): PageScreen {
+    this.#hasMutated = false;
+    this.#observer.takeRecords();
+    this.#screen = readScreen((root) =>
+      this.#observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true }),
+    );
+    return this.#screen;
+  }
+
+  /** Resolves in a task of its own, so that the app has finished the update that it was in the middle of. */
+  #change(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        nativeClearTimeout(timer);
+        if (this.#wake === wake) this.#wake = undefined;
+        const { port1, port2 } = new MessageChannel();
+        port1.onmessage = (): void => {
+          port1.close();
+          resolve();
+        };
+        port2.postMessage(undefined);
+      };
+      const timer = nativeSetTimeout(wake, ms);
+      this.#wake = wake;
+    });
+  }
+}
+
+const CALLED_OFF = new Error("The wait was called off.");

@@ -1,0 +1,61 @@
+// Checks, as input arrives, that it lands on the chosen element and that this is still the right one. Otherwise the
+// input is cancelled before the app sees it. This takes the place of waiting for the page to stand still.
+import { nativeSetTimeout } from "./activity.js";
+import type { Item } from "./item.js";
+import { belongsTo } from "./reach.js";
+
+const EVENTS = {
+  pointer: ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"],
+  keyboard: ["keydown", "keypress", "beforeinput", "keyup"],
+  none: [],
+};
+
+export class Guard {
+  readonly item: Item;
+  /** False if the input was cancelled. */
+  readonly landed: Promise<boolean>;
+  /** Whether the item still has the identity that it was chosen for. */
+  readonly isStillIt: () => boolean;
+  readonly #listening = new AbortController();
+  readonly #checksRelease: boolean;
+  #settle: (landed: boolean) => void = () => {};
+  #state: "waiting" | "pressed" | "cancelling" = "waiting";
+
+  /** `checksRelease`: look again as the button comes up, since pressing it may have blurred a field and re-sorted a list. */
+  constructor(item: Item, input: keyof typeof EVENTS, isStillIt: () => boolean, checksRelease: boolean) {
+    this.item = item;
+    this.isStillIt = isStillIt;
+    this.#checksRelease = checksRelease && input === "pointer";
+    this.landed = new Promise((resolve) => {
+      this.#settle = resolve;
+    });
+    for (const view of new Set([window, item.element.ownerDocument.defaultView])) {
+      for (const type of EVENTS[input])
+        view?.addEventListener(type, this.#check, { capture: true, signal: this.#listening.signal });
+    }
+  }
+
+  /** Input that the guard never saw may have reached the app, so it counts as landed. */
+  stop(): void {
+    this.#listening.abort();
+    this.#settle(true);
+  }
+
+  readonly #check = (event: Event): void => {
+    if (!event.isTrusted) return;
+    const node = event.composedPath()[0] as Node;
+    if (this.#state === "waiting") {
+      this.#state = belongsTo(this.item, node) && this.isStillIt() ? "pressed" : "cancelling";
+      if (this.#state === "pressed" && !this.#checksRelease) this.stop();
+    } else if (this.#state === "pressed" && event.type === "pointerup") {
+      nativeSetTimeout(() => this.#state === "pressed" && this.stop());
+    } else if (this.#state === "pressed" && event.type === "click") {
+      if (belongsTo(this.item, node) && this.item.element.isConnected && !this.isStillIt()) this.#state = "cancelling";
+      else this.stop();
+    }
+    if (this.#state !== "cancelling") return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    this.#settle(false);
+  };
+}

@@ -1,0 +1,54 @@
+// The way to a page in any browser, through Playwright's own calls.
+/// <reference path="./page-script.d.ts" />
+import pageScript from "virtual:page-script";
+import type { JSHandle, Page, Request, Response, Route } from "playwright-core";
+import { type Channel, caller, dispatch } from "./channel.js";
+import { API_KEY, type PageApi } from "./protocol.js";
+import type { Traffic } from "./traffic.js";
+
+export async function portableChannel(page: Page, traffic: Traffic): Promise<Channel> {
+  await page.addInitScript(pageScript);
+  const isNavigation = (request: Request): boolean =>
+    request.isNavigationRequest() && request.frame() === page.mainFrame();
+  const onRequest = (request: Request): void => {
+    const seen = {
+      method: request.method(),
+      url: request.url(),
+      body: request.postData() ?? undefined,
+      type: request.resourceType(),
+    };
+    traffic.sent(request, seen, isNavigation(request));
+  };
+  const onResponse = (response: Response): void => traffic.answered(response.request(), response.status());
+  const onFailure = (request: Request): void => traffic.answered(request, "lost");
+  page.on("request", onRequest).on("response", onResponse).on("requestfailed", onFailure);
+
+  const { call } = caller(
+    (): Promise<JSHandle<PageApi>> => page.evaluateHandle(`${pageScript};globalThis[Symbol.for("${API_KEY}")]`),
+    (handle, value) => handle.evaluate(dispatch, value),
+  );
+
+  return {
+    call,
+    async open(url) {
+      await page.goto(url, { waitUntil: "commit" });
+    },
+    async click({ x, y }, { button, count, modifiers = [], holdMs }) {
+      for (const key of modifiers) await page.keyboard.down(key);
+      await page.mouse.click(x, y, { button, clickCount: count, delay: holdMs });
+      for (const key of modifiers) await page.keyboard.up(key);
+    },
+    insertText: (text) => page.keyboard.insertText(text),
+    async confine(allows) {
+      const guard = (route: Route, request: Request): Promise<void> =>
+        isNavigation(request) && !allows(request.url()) ? route.abort("aborted") : route.fallback();
+      await page.route("**/*", guard);
+      return () => {
+        page.unroute("**/*", guard).catch(() => {});
+      };
+    },
+    async close() {
+      page.off("request", onRequest).off("response", onResponse).off("requestfailed", onFailure);
+    },
+  };
+}

@@ -1,0 +1,32 @@
+// What Node and the page say to each other. Arguments and results are plain data.
+import type { Probe, Sighting } from "../../core/locate/watch.js";
+import type { Point, Screen } from "../../core/screen.js";
+
+/** Where the page's script keeps its API on the global object. */
+export const API_KEY = "preact-sdk.page";
+
+/** An element that is in view, uncovered, and guarded against input that would miss it. */
+export interface Ready {
+  ref: string;
+  /** The kind of action that it was readied for. */
+  type: string;
+  point: Point;
+  /** Its value is assigned, as a date field's is, and not typed. */
+  isAssigned: boolean;
+  checked?: boolean;
+}
+
+export interface PageApi {
+  observe(): Screen;
+  elementAt(point: Point): string | undefined;
+  /** `background` lists the requests that the app's own clock has sent since the last call, as "METHOD url". */
+  watch(probe: Probe): Promise<{ sighting: Sighting; ready?: Ready; background: string[] } | undefined>;
+  /** Gives a reason if the element cannot be reached. */
+  ready(request: { ref: string; type: string }): Ready | string;
+  /** Resolves as the input arrives: false if it would have missed, in which case it was cancelled. */
+  landed(): Promise<boolean>;
+  /** Sets the readied element's value or option. Gives what went wrong, if anything. */
+  assign(value: string): "missed" | "unfit" | undefined;
+  /** Ends any wait, and stops guarding. */
+  rest(): void;
+}
