@@ -1,16 +1,16 @@
+import { writeFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
+import { entries } from "./scripts/entries.js";
 import { PAGE_SCRIPT_ID, pageScriptModule } from "./scripts/page-script.js";
+import { skillJsonSchema } from "./scripts/schema.js";
 
 export default defineConfig({
-  entry: {
-    index: "src/index.ts",
-    playwright: "src/platforms/playwright/index.ts",
-    testing: "src/testing/index.ts",
-  },
+  entry: Object.fromEntries(entries.map(({ name, source }) => [name, source])),
   format: ["esm", "cjs"],
   target: "node20",
   dts: true,
   clean: true,
+  onSuccess: () => writeFile("dist/skill.schema.json", skillJsonSchema()),
   esbuildPlugins: [
     {
       name: "page-script",

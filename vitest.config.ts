@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { entries } from "./scripts/entries.js";
 import { PAGE_SCRIPT_ID, pageScriptModule } from "./scripts/page-script.js";
 
 export default defineConfig({
@@ -9,5 +10,14 @@ export default defineConfig({
       load: (id) => (id === PAGE_SCRIPT_ID ? pageScriptModule() : undefined),
     },
   ],
-  test: { include: ["test/**/*.test.ts"], testTimeout: 60_000, hookTimeout: 60_000 },
+  resolve: {
+    alias: entries.map(({ specifier, source }) => ({ find: new RegExp(`^${specifier}$`), replacement: source })),
+  },
+  test: {
+    include: ["test/**/*.test.ts", "examples/**/*.test.ts"],
+    // Each worker may drive a browser, which wants a core of its own.
+    maxWorkers: 2,
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
 });

@@ -1,0 +1,2 @@
+# apt: chromium git
+npm test

@@ -1,0 +1,2 @@
+# apt: git
+npm run test:package

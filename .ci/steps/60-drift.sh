@@ -1,0 +1,2 @@
+# apt: chromium
+node ../shared/acceptance/drift.mjs
