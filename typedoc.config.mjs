@@ -6,6 +6,7 @@ export default {
   entryPoints: Object.values(paths).flat(),
   out: "docs/api",
   readme: "none",
+  disableSources: true,
   // The schemas behind inferred types are internal on purpose.
   validation: { notExported: false },
   treatWarningsAsErrors: true,

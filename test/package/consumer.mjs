@@ -1,0 +1,40 @@
+// Runs in a project that has installed the package and nothing else. Its arguments are the entry points.
+import assert from "node:assert/strict";
+import { createRequire } from "node:module";
+
+const require = createRequire(import.meta.url);
+const box = { x: 0, y: 0, width: 100, height: 20 };
+
+for (const specifier of process.argv.slice(2)) {
+  const names = Object.keys(await import(specifier)).sort();
+  assert.ok(names.length > 0, `${specifier} exports nothing`);
+  assert.deepEqual(Object.keys(require(specifier)).sort(), names);
+}
+assert.ok(require("preact-sdk/skill.schema.json").required.includes("steps"));
+
+for (const load of [(specifier) => import(specifier), require]) {
+  const { createAgent, memoryStore } = await load("preact-sdk");
+  const { playwright } = await load("preact-sdk/playwright");
+
+  const field = { ref: "name", role: "textbox", name: "Name", value: "", box };
+  const executor = {
+    platform: "form",
+    observe: async () => ({ location: "form", size: box, elements: [{ ...field }] }),
+    act: async ({ text }) => Object.assign(field, { value: text }),
+  };
+  const doer = {
+    async run(session) {
+      await session.observe();
+      await session.act({ type: "fill", at: { ref: "name" }, text: "Ada" });
+    },
+  };
+  const agent = createAgent({ executor, doer, store: memoryStore() });
+  const enter = (name) => agent.run("Enter {name}", { params: { name }, verify: () => field.value === name });
+  assert.equal((await enter("Ada")).mode, "doer");
+  const { status, mode, verified } = await enter("Grace");
+  assert.deepEqual({ status, mode, verified }, { status: "succeeded", mode: "replay", verified: true });
+
+  const { error } = await createAgent({ executor: playwright(), doer, store: memoryStore() }).run("Look");
+  assert.equal(error.code, "missing_dependency");
+  assert.match(error.message, /npm install playwright-core/);
+}
