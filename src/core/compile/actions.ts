@@ -8,9 +8,9 @@ import type { Values } from "../params.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
 import { literal, slotsOf, templateOf } from "../template.js";
+import { isPickable } from "./appearance.js";
 import { type BareStep, intentOf } from "./intent.js";
 import type { Move } from "./moves.js";
-import { isPickable } from "./parameters.js";
 import { identify, withoutBlanks } from "./targets.js";
 import type { Wording } from "./wording.js";
 

@@ -13,7 +13,7 @@ import { Wording } from "./wording.js";
 
 export function compile(recording: Recording): Program {
   const { secrets } = recording;
-  const moves = tidy(movesOf(recording));
+  const moves = tidy(movesOf(recording), recording.goal);
   const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
   const given = new Wording(recording.goal, recording.values, secrets);
   const inferred = recording.infer

@@ -9,6 +9,7 @@ import type { Condition, Fact, Target } from "../skill.js";
 import { anyNumbers, essence, fill, parseTemplate, slotsOf } from "../template.js";
 import { pathPattern } from "../writes.js";
 import { changedScreen, elementAfter, type Move, onlyIn } from "./moves.js";
+import { aroundValues, besideValues } from "./patterns.js";
 import type { Wording } from "./wording.js";
 
 const MAX_ALTERNATIVES = 3;
@@ -17,7 +18,6 @@ const MAX_TEXT_LENGTH = 160;
 const MAX_CANDIDATES = 12;
 const TIME_WORDS =
   /\b(ago|today|yesterday|now|(mon|tues|wednes|thurs|fri|satur|sun)day)\b|\d:\d\d|\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? \d|\d (jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)/i;
-const SEPARATOR = /( [-–—|·•/] |[:,] | ?[()] ?)/;
 
 export interface Outlook {
   wording: Wording;
@@ -30,14 +30,30 @@ export interface Outlook {
   own?: Target;
 }
 
-/** The headings that say whose page this is. */
-export function identityOf(tree: Tree, wording: Wording): Fact[] {
-  const facts = tree.withRole("heading").flatMap((heading): Fact[] => {
-    const name = wording.shown(heading.name, wording.naming);
-    if (slotsOf(name).length === 0 || tree.closest(heading, RECORDS)) return [];
-    return [{ is: "shown", target: { ...placeOf(tree, heading), name: anyNumbers(aroundValues(name)) } }];
-  });
-  return facts.slice(0, 1);
+/** What says whose page this is, and whom the element's dialog is asking about. */
+export function identityOf({ before: tree, element }: Move, wording: Wording): Fact[] {
+  const naming = (elements: readonly ScreenElement[], trim: (template: string) => string): Target[] =>
+    elements.flatMap((each) => {
+      const name = wording.shown(each.name, wording.naming);
+      if (slotsOf(name).length === 0 || tree.closest(each, RECORDS)) return [];
+      return [{ ...placeOf(tree, each), name: anyNumbers(trim(name)) }];
+    });
+  const dialog = element && tree.closest(element, DIALOGS);
+  const inDialog = dialog ? tree.subtree(dialog) : [];
+  const headings = naming(tree.withRole("heading"), aroundValues);
+  const asked = [
+    ...naming(
+      inDialog.filter(({ role }) => role === "heading"),
+      aroundValues,
+    ),
+    ...naming(
+      inDialog.filter(({ role }) => role === "text"),
+      besideValues,
+    ),
+  ];
+  // "Results for {name}" only echoes the search, so a heading that is just the value says more.
+  const page = headings.find(({ name }) => /^\{[^{}]+\}$/.test(name ?? "")) ?? headings[0];
+  return distinct([page, asked[0]].flatMap((target): Fact[] => (target ? [{ is: "shown", target }] : [])));
 }
 
 /** That the field or box holds what the step gave it, if it did in the recording. */
@@ -60,67 +76,60 @@ export function effectsOf(move: Move, outlook: Outlook): Condition[] {
   if (!changedScreen(move)) return [];
   const { wording, isBlindCommit, isCommit, next, own } = outlook;
   const { before, after } = move;
-  const proving = (facts: Fact[]): Fact[] => {
-    return distinct(facts)
-      .slice(0, MAX_CANDIDATES)
-      .filter((fact) => proves(fact, move, wording));
-  };
-  const factsAbout = (is: "shown" | "gone", tree: Tree, elements: ScreenElement[]): Fact[] =>
+  const about = (is: "shown" | "gone", elements: ScreenElement[]): Fact[] =>
     elements.flatMap((element) => {
-      const target = describe(tree, element, outlook);
+      const target = describe(is === "shown" ? after : before, element, outlook);
       return target ? [{ is, target }] : [];
     });
+  const proving = (facts: Fact[]): Fact[] =>
+    distinct(facts)
+      .slice(0, MAX_CANDIDATES)
+      .filter((fact) => proves(fact, move, wording));
 
   const added = onlyIn(after, before);
-  const showsValue = (fact: Fact): boolean => "target" in fact && slotsOf(fact.target?.name ?? "").length > 0;
-  const isLandmark = ({ role }: ScreenElement): boolean =>
-    role === "heading" || DIALOGS.has(role) || MESSAGES.has(role);
-  const shown = factsAbout("shown", after, added);
-  const withValues = proving(shown.filter(showsValue));
-  const landmarks = proving(factsAbout("shown", after, added.filter(isLandmark)));
-  const removed = onlyIn(before, after);
-  const hasStayed = pathOf(before.screen.location) === pathOf(after.screen.location);
-  const namesRecord = (element: ScreenElement): boolean => Object.values(wording.naming).includes(element.name);
-  const isStillListed = onlyIn(after, before).some(namesRecord);
-  const recordGone =
-    isCommit && hasStayed && !isStillListed && own?.record
-      ? proving(factsAbout("gone", before, removed.filter(namesRecord)))
-      : [];
+  const shown = about("shown", added);
+  const withValues = proving(shown.filter((fact) => "target" in fact && slotsOf(fact.target?.name ?? "").length > 0));
+  const landmarks = proving(about("shown", added.filter(isLandmark))).slice(0, 2);
   const arrival = proving([{ is: "at", path: pathPattern(after.screen.location, wording.values) }]);
   const nextShown = proving(next ? [{ is: "shown", target: identityOnly(next) }] : []);
+  const recordGone = isCommit && own?.record ? proving(about("gone", removedNames(move, wording))).slice(0, 1) : [];
 
-  // The strongest evidence that there is. A last step that only the screen can vouch for must show its values.
-  const tiers = [
-    () => (isBlindCommit || (!next && !isCommit) ? withValues : []),
-    () => [
-      ...(isCommit ? [] : nextShown),
-      ...landmarks.slice(0, 2),
-      ...(isBlindCommit ? [] : [...(isCommit ? withValues : []), ...arrival]),
-    ],
-    () => recordGone,
-    () => nextShown,
-    () =>
-      proving(
-        factsAbout(
-          "shown",
-          after,
-          added.filter(({ role }) => CONTROLS.has(role)),
-        ),
+  // A last step, or one that only the screen can vouch for, must show its values.
+  const mustShowValues = (isBlindCommit || (!next && !isCommit)) && withValues.length > 0;
+  const ofCommit = isBlindCommit ? landmarks : [...landmarks, ...withValues, ...arrival];
+  const strong = mustShowValues ? withValues : isCommit ? ofCommit : [...nextShown, ...landmarks, ...arrival];
+  if (strong.length > 0) return [anyOf(strong), ...recordGone];
+  if (recordGone.length > 0) return recordGone;
+
+  const weaker = [
+    nextShown,
+    proving(
+      about(
+        "shown",
+        added.filter(({ role }) => CONTROLS.has(role)),
       ),
-    () => proving(own ? [{ is: "gone", target: identityOnly(own) }] : []),
-    () => proving(shown),
-    () => arrival,
+    ),
+    proving(own ? [{ is: "gone", target: identityOnly(own) }] : []),
+    proving(shown),
+    arrival,
   ];
-  const facts = tiers.reduce<Fact[]>((found, tier) => (found.length > 0 ? found : tier()), []);
-  const evidence = anyOf(facts.length > 0 ? facts : [{ is: "changed" }]);
-  return facts === recordGone ? recordGone.slice(0, 1) : [evidence, ...recordGone.slice(0, 1)];
+  return [anyOf(weaker.find((facts) => facts.length > 0) ?? [{ is: "changed" }])];
+}
+
+/** The names of records that the move took off a screen that it stayed on. */
+function removedNames({ before, after }: Move, { naming }: Wording): ScreenElement[] {
+  const namesRecord = ({ name }: ScreenElement): boolean => Object.values(naming).includes(name);
+  const hasStayed = pathOf(before.screen.location) === pathOf(after.screen.location);
+  return hasStayed && !onlyIn(after, before).some(namesRecord) ? onlyIn(before, after).filter(namesRecord) : [];
+}
+
+function isLandmark({ role }: ScreenElement): boolean {
+  return role === "heading" || DIALOGS.has(role) || MESSAGES.has(role);
 }
 
 /** What marks a screen as the one it is, for a step whose effect was seen without the screen before it. */
 export function landmarksOf(tree: Tree, wording: Wording): Fact[] {
-  const marks = tree.screen.elements.filter(
-    ({ role }) => role === "heading" || DIALOGS.has(role) || MESSAGES.has(role),
-  );
+  const marks = tree.screen.elements.filter(isLandmark);
   const outlook: Outlook = { wording, readings: [], isBlindCommit: false, isCommit: false };
   return marks.flatMap((element): Fact[] => {
     const target = describe(tree, element, outlook);
@@ -166,15 +175,4 @@ function describe(tree: Tree, element: ScreenElement, { wording, readings }: Out
 function placeOf(tree: Tree, element: ScreenElement): Target {
   const dialog = DIALOGS.has(element.role) ? undefined : tree.closest(element, DIALOGS);
   return dialog ? { role: element.role, within: { role: dialog.role } } : { role: element.role };
-}
-
-/** In "Order {id} – Acme", the part without a value is this record's own, and will differ for the next. */
-function aroundValues(template: string): string {
-  return template
-    .split(SEPARATOR)
-    .map((piece, index, pieces) => {
-      const isLabel = pieces[index + 1] === ": ";
-      return index % 2 || piece === "" || isLabel || slotsOf(piece).length > 0 ? piece : "{*}";
-    })
-    .join("");
 }

@@ -1,30 +1,18 @@
 // Values that are found both in the goal and in the run are parameters.
 import { columnOf, nameOf } from "../locate/labels.js";
 import { dataIn, dataOf } from "../locate/records.js";
-import { CHROME, FIELDS, RECORDS } from "../locate/roles.js";
+import { FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import { asWholeWords, literal, parseTemplate } from "../template.js";
+import { isPickable } from "./appearance.js";
 import type { Move } from "./moves.js";
-import { recordsAround, sharesOf } from "./targets.js";
+import { recordsAround } from "./records.js";
+import { sharesOf } from "./targets.js";
 import type { Wording } from "./wording.js";
 
-/** Elements whose name is the user's data, as opposed to the app's label for what they do. */
-const PICKABLE: ReadonlySet<string> = new Set([
-  "option",
-  "radio",
-  "treeitem",
-  "menuitemradio",
-  "link",
-  "text",
-  "cell",
-  "gridcell",
-  "rowheader",
-  "listitem",
-  "heading",
-]);
 const MAX_NAME_WORDS = 3;
 
 /** Finds further parameters in the goal's words, and gives the goal with slots for them. */
@@ -59,12 +47,6 @@ export function uniqueName(label: string, taken: string[]): string {
   let name = stem;
   for (let count = 2; taken.includes(name); count++) name = `${stem}_${count}`;
   return name;
-}
-
-/** Whether the element's whole name may be a value. */
-export function isPickable(tree: Tree, element: ScreenElement): boolean {
-  if (PICKABLE.has(element.role)) return element.role === "option" || !tree.closest(element, CHROME);
-  return element.role === "checkbox" && tree.closest(element, RECORDS) !== undefined;
 }
 
 function candidatesOf({ action, element, before }: Move, wording: Wording): [value: string, label: string][] {

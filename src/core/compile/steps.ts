@@ -30,23 +30,12 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
     const isCommit = writes.length > 0 || isBlindCommit;
 
-    const state = stateAfter(
-      move,
-      step.type === "fill" ? step.text : step.type === "select" ? step.option : undefined,
-      wording,
-    );
+    const state = stateAfter(move, enteredBy(step), wording);
     const following = planned[index + 1]?.step;
-    const next = following && targetOf(following);
-    const hasEffects =
-      !["read", "tool", "switch", "hover"].includes(step.type) && !(step.type === "ask" && move.output !== undefined);
-    const after =
-      state && own
-        ? [state]
-        : hasEffects
-          ? effectsOf(move, { wording, readings, isBlindCommit, isCommit, next, own })
-          : [];
+    const outlook = { wording, readings, isBlindCommit, isCommit, own, next: following && targetOf(following) };
+    const after = state && own ? [state] : isPassive(step, move) ? [] : effectsOf(move, outlook);
 
-    const before: Condition[] = identityOf(move.before, wording);
+    const before: Condition[] = identityOf(move, wording);
     if (index === 0 && recording.fromStart && !recording.start && before.length === 0)
       before.push(...startOf(move, wording));
     if (isCommit || step.type === "click") {
@@ -61,6 +50,16 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
 
     return withoutBlanks({ ...step, before, after, commit: isCommit || undefined, writes });
   });
+}
+
+function enteredBy(step: Step): string | undefined {
+  if (step.type === "fill") return step.text;
+  return step.type === "select" ? step.option : undefined;
+}
+
+/** Whatever the screen did meanwhile was not this step's doing. */
+function isPassive({ type }: Step, { output }: Move): boolean {
+  return ["read", "tool", "switch", "hover"].includes(type) || (type === "ask" && output !== undefined);
 }
 
 /** An editor saves drafts as one types. Only the write that carries the text last has to be accepted. */

@@ -1,5 +1,7 @@
 // From what the doer did to what it meant: a model fumbles, scrolls and backtracks, and a skill should not.
+import { COOKIES, isAnswer } from "../locate/dismiss.js";
 import { counterpart } from "../locate/ground.js";
+import { textOf } from "../locate/labels.js";
 import { CONTROLS, DIALOGS, isPassword, TEXT_FIELDS, TOGGLES } from "../locate/roles.js";
 import { signsOf } from "../locate/signs.js";
 import { isSetting } from "../step.js";
@@ -9,8 +11,10 @@ import { changedScreen, elementAfter, type Move, onlyIn, signsAround } from "./m
 const EDITING_KEY = /^(Backspace|Delete|(Control|Meta|ControlOrMeta)\+Backspace)$/i;
 const SELECT_ALL = /^(Control|Meta|ControlOrMeta)\+a$/i;
 
-export function tidy(moves: Move[]): Move[] {
-  const meant = mergeTyping(moves.map(asSetting));
+export function tidy(moves: Move[], goal = ""): Move[] {
+  const isAside = (move: Move, index: number): boolean =>
+    !COOKIES.test(goal) && index < moves.length - 1 && answersCookieNotice(move, moves.slice(0, index));
+  const meant = mergeTyping(moves.filter((move, index) => !isAside(move, index)).map(asSetting));
   return dropDetours(meant.filter((move, index) => matters(move, meant.slice(0, index), meant.slice(index + 1))));
 }
 
@@ -89,6 +93,19 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
 /** The doer turned down a pop-up that it had not asked for. Replay deals with those when they come. */
 function isInterruption(move: Move, earlier: Move[]): boolean {
   if (!move.element || !move.before.closest(move.element, DIALOGS) || !onlyDeclines(move)) return false;
+  return isUnasked(earlier);
+}
+
+/** The notice will not be there once it has been answered, so its answer cannot be a step. */
+function answersCookieNotice(move: Move, earlier: Move[]): boolean {
+  const { action, element, before } = move;
+  const notice = element && before.closest(element, DIALOGS);
+  if (action.type !== "click" || !notice || !isAnswer(element)) return false;
+  return COOKIES.test(textOf(before, notice)) && !elementAfter(move) && isUnasked(earlier);
+}
+
+/** Whether the dialog that is showing came with its page, and not from one of these moves. */
+function isUnasked(earlier: Move[]): boolean {
   const opener = earlier.findLast((other) => onlyIn(other.after, other.before).some(({ role }) => DIALOGS.has(role)));
   return !opener || opener.before.screen.location !== opener.after.screen.location;
 }

@@ -10,7 +10,16 @@ const DECLINING: readonly RegExp[] = [
   /^(no|no,? thank(s| you)|not (now|interested)|(maybe |remind me |ask me )?later|skip( for now| tour)?)$/i,
   /^((close|dismiss)( (this )?(dialog|banner|window|popup|message|modal|notice))?|cancel|[x×✕✖])$/i,
 ];
-const ACCEPTING = /^(ok(ay)?|got it|(i )?(accept|agree|understand)( all)?( cookies)?|allow( all)?|continue)$/i;
+const ACCEPTING =
+  /^(ok(ay)?|got it|(i )?(accept|agree|understand)( all)?( cookies)?|allow( all)?( cookies)?|continue)$/i;
+
+/** What marks a notice as one about tracking, which is no part of any task. */
+export const COOKIES = /\bcookies?\b/i;
+
+/** Whether pressing it answers a notice, one way or the other. */
+export function isAnswer(element: ScreenElement): boolean {
+  return PRESSABLES.has(element.role) && (isDeclining(element) || says(element, ACCEPTING));
+}
 
 export function isDeclining(element: ScreenElement): boolean {
   return DECLINING.some((wording) => says(element, wording));

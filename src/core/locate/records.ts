@@ -4,8 +4,11 @@ import type { ScreenElement } from "../screen.js";
 import type { RecordIdentity } from "../skill.js";
 import { fill, matcher, squash } from "../template.js";
 import { columnOf, neighbourOf } from "./labels.js";
-import { CONTROLS, RECORDS, TEXT_FIELDS } from "./roles.js";
+import { CELLS, CONTROLS, RECORDS, TEXT_FIELDS } from "./roles.js";
 import type { Tree } from "./tree.js";
+
+/** What stands between pieces of data that share one text. */
+export const SEPARATOR = /( [-–—|·•/] |[:,] | ?[()] ?)/;
 
 /**
  * The containers around an element that each add some text, from the nearest. Wrappers add none, so a redesign that
@@ -40,23 +43,29 @@ export function dataOf(element: ScreenElement): string {
   return TEXT_FIELDS.has(element.role) ? (element.value ?? "") : (element.value ?? element.name);
 }
 
-/** Which part of its record a text is, so that a customer's name is not mistaken for a reseller's. */
+/**
+ * Which part of its record a text is, so that a customer's name is not mistaken for a reseller's: its column, its label,
+ * a class of its own or, failing those, its place among its neighbours.
+ */
 export function fieldOf(tree: Tree, element: ScreenElement): string | undefined {
   const column = columnOf(tree, element);
   if (column) return column;
   const label = neighbourOf(tree, element);
-  return label?.endsWith(":") ? label : element.attributes?.class && `.${element.attributes.class}`;
+  if (label?.endsWith(":")) return label;
+  if (RECORDS.has(element.role)) return undefined;
+
+  const part = tree.closest(element, CELLS) ?? element;
+  const parts = tree.siblings(part);
+  const style = element.attributes?.class;
+  const hasStyle = (other: ScreenElement): boolean =>
+    other !== part && tree.subtree(other).some(({ attributes }) => attributes?.class === style);
+  if (style && !parts.some(hasStyle)) return `.${style}`;
+  return part.role === "heading" ? part.role : `${part.role} ${parts.indexOf(part) + 1} of ${parts.length}`;
 }
 
 /** A test for records that show every text of the identity, each in its field if the record has that field. */
 export function recordMatcher(tree: Tree, { has }: RecordIdentity, values: Values): (record: ScreenElement) => boolean {
-  const keys = has.map(({ text, field, anyCase }) => {
-    const lowered = squash(fill(text, values)).toLowerCase();
-    return {
-      field,
-      matches: anyCase ? (data: string) => squash(data).toLowerCase() === lowered : matcher(text, values),
-    };
-  });
+  const keys = has.map((key) => ({ field: key.field, matches: keyMatcher(key, values) }));
   return (record) => {
     const data = dataIn(tree, record);
     return keys.every(({ field, matches }) => {
@@ -66,6 +75,16 @@ export function recordMatcher(tree: Tree, { has }: RecordIdentity, values: Value
       return found.some(isInField) || !tree.subtree(record).some(isInField);
     });
   };
+}
+
+function keyMatcher({ text, anyCase }: RecordIdentity["has"][number], values: Values): (data: string) => boolean {
+  const filled = squash(fill(text, values));
+  if (anyCase) return (data) => squash(data).toLowerCase() === filled.toLowerCase();
+  const matches = matcher(text, values);
+  if (!text.includes("{*}")) return matches;
+  // A wildcard stands for one piece, or "Acme, Inc., Leeds" would pass for Acme's "{name}, {*}".
+  const pieces = filled.split(SEPARATOR).length;
+  return (data) => matches(data) && squash(data).split(SEPARATOR).length === pieces;
 }
 
 function isData(element: ScreenElement): boolean {

@@ -9,7 +9,7 @@ import type { Point, Screen } from "../../core/screen.js";
 import { launchBrowser } from "./browser.js";
 import { type Channel, DocumentGone } from "./channel.js";
 import { chromiumChannel } from "./chromium.js";
-import { sendInput } from "./input.js";
+import { Interrupted, sendInput } from "./input.js";
 import { portableChannel } from "./portable.js";
 import type { Ready } from "./protocol.js";
 import { type IsWrite, Traffic } from "./traffic.js";
@@ -92,6 +92,8 @@ export class PlaywrightExecutor implements Executor {
       await sendInput(page, channel, action, ready, signal);
     } catch (error) {
       this.#throwIfBlocked();
+      // A press that was cancelled half-way may have acted already, and must then not be sent again.
+      if (error instanceof Interrupted && this.#traffic.writes.length > 0) return;
       throw error;
     }
   }

@@ -5,11 +5,14 @@ import type { Action, Where } from "../../core/action.js";
 import { Missed, Unsupported } from "../../core/errors.js";
 import type { Point } from "../../core/screen.js";
 import { type Channel, DocumentGone } from "./channel.js";
-import type { Ready } from "./protocol.js";
+import type { Landing, Ready } from "./protocol.js";
 
 /** How long after the browser has taken the input its guard may take to report. */
 const REPORT_MS = 50;
 const DRAG_STEPS = 8;
+
+/** The button went down on the right element, which had become another by the time that it came up. */
+export class Interrupted extends Missed {}
 
 /** `readied` is what the last wait left ready, which saves asking the page again. */
 export async function sendInput(
@@ -91,15 +94,17 @@ export async function sendInput(
 /** Sends input to the readied element, while its guard watches where that lands. */
 async function guarded(channel: Channel, send: () => Promise<void>): Promise<void> {
   // A page that has moved on took the input.
-  const report = channel.call("landed").catch(() => true);
+  const report = channel.call("landed").catch((): Landing => "landed");
   await send();
   const waiting = new AbortController();
   const late = sleep(REPORT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
-  if (await Promise.race([report, late]).finally(() => waiting.abort())) return;
+  if ((await Promise.race([report, late]).finally(() => waiting.abort())) === "landed") return;
   await channel.call("rest").catch((error) => {
     if (!(error instanceof DocumentGone)) throw error;
   });
-  if (!(await report)) throw new Missed("The page moved as the input arrived, so the input was cancelled.");
+  const landing = await report;
+  const problem = "The page moved as the input arrived, so the input was cancelled.";
+  if (landing !== "landed") throw landing === "missed" ? new Missed(problem) : new Interrupted(problem);
 }
 
 async function assign(channel: Channel, value: string): Promise<void> {

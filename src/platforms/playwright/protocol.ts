@@ -16,6 +16,9 @@ export interface Ready {
   checked?: boolean;
 }
 
+/** What became of an input. "missed": all of it was cancelled. "interrupted": only the click that ends a press was. */
+export type Landing = "landed" | "missed" | "interrupted";
+
 export interface PageApi {
   observe(): Screen;
   elementAt(point: Point): string | undefined;
@@ -23,8 +26,8 @@ export interface PageApi {
   watch(probe: Probe): Promise<{ sighting: Sighting; ready?: Ready; background: string[] } | undefined>;
   /** Gives a reason if the element cannot be reached. */
   ready(request: { ref: string; type: string }): Ready | string;
-  /** Resolves as the input arrives: false if it would have missed, in which case it was cancelled. */
-  landed(): Promise<boolean>;
+  /** Resolves as the input arrives. */
+  landed(): Promise<Landing>;
   /** Sets the readied element's value or option. Gives what went wrong, if anything. */
   assign(value: string): "missed" | "unfit" | undefined;
   /** Ends any wait, and stops guarding. */

@@ -15,6 +15,9 @@ export type IsWrite = (request: PageRequest) => boolean | undefined;
 /** Between runs nobody reads the log, so it must not grow without end. */
 const MAX_WRITES = 500;
 
+/** A field "query" that opens as a GraphQL document does, and not as a sentence or as JSON. */
+const GRAPHQL_QUERY = /"query"\s*:\s*"(\s|\\[nrt])*(query\b\s*\w*\s*[({@]|fragment \w+ on \w+|\{(\s|\\[nrt])*\w)/;
+
 export class Traffic {
   #writes: Write[] = [];
   readonly #open = new Map<unknown, Write>();
@@ -75,7 +78,6 @@ export class Traffic {
 
 function isWriteByDefault({ method, type, body = "" }: PageRequest): boolean {
   if (/^(GET|HEAD|OPTIONS)$/.test(method) || /^(ping|beacon|cspviolationreport|cspreport)$/.test(type)) return false;
-  const isGraphqlQuery =
-    /"query"\s*:\s*"(\s|\\[nrt])*(query\b|fragment\b|\{)/.test(body) && !/(\b|\\n)mutation\b/.test(body);
+  const isGraphqlQuery = GRAPHQL_QUERY.test(body) && !/(\b|\\n)mutation\b/.test(body);
   return !isGraphqlQuery;
 }

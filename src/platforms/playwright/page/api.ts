@@ -6,7 +6,7 @@ import { type Eyes, type Probe, watch } from "../../../core/locate/watch.js";
 import type { Point, Screen } from "../../../core/screen.js";
 import { targetOf } from "../../../core/step.js";
 import { squash } from "../../../core/template.js";
-import type { PageApi, Ready } from "../protocol.js";
+import type { Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { hitAt, isElement, lineageOf } from "./dom.js";
 import { Guard } from "./guard.js";
@@ -103,8 +103,8 @@ export class Api implements PageApi {
     return this.#makeReady(item, type, () => item.element.isConnected, false) ?? "something covers it";
   }
 
-  async landed(): Promise<boolean> {
-    return (await this.#guard?.landed) ?? true;
+  async landed(): Promise<Landing> {
+    return (await this.#guard?.landed) ?? "landed";
   }
 
   assign(value: string): ReturnType<PageApi["assign"]> {

@@ -1,5 +1,6 @@
 // Checks, as input arrives, that it lands on the chosen element and that this is still the right one. Otherwise the
 // input is cancelled before the app sees it. This takes the place of waiting for the page to stand still.
+import type { Landing } from "../protocol.js";
 import { nativeSetTimeout } from "./activity.js";
 import type { Item } from "./item.js";
 import { belongsTo } from "./reach.js";
@@ -12,13 +13,12 @@ const EVENTS = {
 
 export class Guard {
   readonly item: Item;
-  /** False if the input was cancelled. */
-  readonly landed: Promise<boolean>;
+  readonly landed: Promise<Landing>;
   /** Whether the item still has the identity that it was chosen for. */
   readonly isStillIt: () => boolean;
   readonly #listening = new AbortController();
   readonly #checksRelease: boolean;
-  #settle: (landed: boolean) => void = () => {};
+  #settle: (landing: Landing) => void = () => {};
   #state: "waiting" | "pressed" | "cancelling" = "waiting";
 
   /** `checksRelease`: look again as the button comes up, since pressing it may have blurred a field and re-sorted a list. */
@@ -38,7 +38,7 @@ export class Guard {
   /** Input that the guard never saw may have reached the app, so it counts as landed. */
   stop(): void {
     this.#listening.abort();
-    this.#settle(true);
+    this.#settle("landed");
   }
 
   readonly #check = (event: Event): void => {
@@ -56,6 +56,6 @@ export class Guard {
     if (this.#state !== "cancelling") return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    this.#settle(false);
+    this.#settle(event.type === "click" ? "interrupted" : "missed");
   };
 }

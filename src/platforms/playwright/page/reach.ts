@@ -2,7 +2,7 @@
 import type { Box, Point } from "../../../core/screen.js";
 import { boxOf, focusedElement, hitAt, isElement, isRendered, lineageOf } from "./dom.js";
 import type { Item } from "./item.js";
-import { overlays } from "./walk.js";
+import { overlays } from "./overlays.js";
 
 /** Where in an element to try, as shares of its size. */
 const SPOTS = [
@@ -13,6 +13,7 @@ const SPOTS = [
   [0.5, 0.85],
 ] as const;
 const CONTROL = "a[href], button, input, select, textarea, [role=button], [role=link], [role=checkbox], [onclick]";
+const DIALOG = "dialog, [role$=dialog]";
 const ASSIGNED_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
 
 /** Whether an event or hit at this node goes to the item, and not to another control that sits inside it. */
@@ -43,9 +44,9 @@ export function pointOn(item: Item): Point | undefined {
     });
     point = find();
   }
-  const overlay = point ? undefined : overlayAbove(item);
-  if (overlay && !overlay.querySelector("dialog, [role$=dialog]") && !overlay.matches("dialog, [role$=dialog]"))
-    overlays.add(overlay);
+  const layer = point ? undefined : overlayAbove(item);
+  if (layer)
+    overlays.add(layer.matches(DIALOG) ? layer : ([...layer.querySelectorAll(DIALOG)].findLast(isRendered) ?? layer));
   return point;
 }
 

@@ -1,10 +1,14 @@
 // The page as a screen, in one pass.
+
+import { COOKIES } from "../../../core/locate/dismiss.js";
 import { CELLS, CONTROLS, DIALOGS, FIELDS, MESSAGES, PRESSABLES, TOGGLES } from "../../../core/locate/roles.js";
 import type { Screen } from "../../../core/screen.js";
-import { squash } from "../../../core/template.js";
-import { givenName, hintedName, isInline, roleOf, textIn } from "./aria.js";
+import { givenName, hintedName, roleOf } from "./aria.js";
 import { childrenOf, documentIn, focusedElement, isElement, isRendered } from "./dom.js";
+import { addIcon, markIcon } from "./icons.js";
 import { Item } from "./item.js";
+import { isNotice, overlays } from "./overlays.js";
+import { isOneText, isPhrase, textOfRun } from "./phrases.js";
 
 const SKIPPED = /^(script|style|template|noscript|head|br|hr|option|datalist|col|colgroup)$/;
 /** Named by all that they contain. */
@@ -17,10 +21,6 @@ const NAMED_BY_CONTENT: ReadonlySet<string> = new Set([
 ]);
 /** Named by their content when that is only text. */
 const HOLDS_TEXT: ReadonlySet<string> = new Set([...CELLS, "listitem", "tooltip"]);
-const HIGHLIGHT = /highlight|match|\bhl\b/i;
-
-/** Plain containers that were found covering a target. They are reported as dialogs, which is what they act as. */
-export const overlays = new WeakSet<Element>();
 
 export interface PageScreen extends Screen {
   elements: Item[];
@@ -31,6 +31,7 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
   const labels = new Map<Element, Element[]>();
   const focused = focusedElement();
   const elements: Item[] = [];
+  let cookieMentions = 0;
 
   function enter(root: Document | ShadowRoot): void {
     onRoot(root);
@@ -41,13 +42,21 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
 
   function visit(element: HTMLElement, into: Item[], isInControl: boolean): void {
     if (SKIPPED.test(element.localName)) return;
-    const role = overlays.has(element) ? "dialog" : roleOf(element);
+    const ownRole = roleOf(element);
+    const role = overlays.has(element) && !DIALOGS.has(ownRole ?? "") ? "dialog" : ownRole;
     // A styled tick box is often hidden behind its label.
     if (!isRendered(element) && !(role && TOGGLES.has(role) && labels.get(element)?.some(isRendered))) return;
     const root = element.shadowRoot ?? documentIn(element);
     if (root) enter(root);
+    const mentionsBefore = cookieMentions;
     if (role) visitRole(element, role, into, isInControl);
     else visitPlain(element, into, isInControl);
+
+    const item = cookieMentions > mentionsBefore ? into.at(-1) : undefined;
+    if (item && element.contains(item.element) && isNotice(element, item)) {
+      item.role = "dialog";
+      item.modal ??= false;
+    }
   }
 
   function visitRole(element: HTMLElement, role: string, into: Item[], isInControl: boolean): void {
@@ -106,9 +115,8 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
     let run: Node[] = [];
     const flush = (): void => {
       if (isOneText(run)) {
-        const text = squash(
-          run.map((node) => (isElement(node) ? (isRendered(node) ? textIn(node) : "") : node.nodeValue)).join(""),
-        );
+        const text = textOfRun(run);
+        if (COOKIES.test(text)) cookieMentions++;
         if (text) items.push(new Item(element, "text", text, [run[0] as Node, run.at(-1) as Node]));
       } else {
         for (const node of run) if (isElement(node)) visit(node, items, isInControl);
@@ -140,43 +148,6 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
   return { location: location.href, size: { width: innerWidth, height: innerHeight }, elements };
 }
 
-/** Inline formatting around words, with nothing in it to act on. */
-function isPhrase(element: Element): boolean {
-  if (!isInline(element) || element.matches("[role], [onclick], [tabindex], [contenteditable], [aria-hidden=true]"))
-    return false;
-  return element.firstChild !== null && [...element.children].every(isPhrase);
-}
-
-/**
- * Whether neighbouring phrases read as one text. They must when a search has highlighted part of a name, or
- * "Acme Labs Europe" would pass for "Acme Labs". Spans that merely sit side by side are separate pieces of data.
- */
-function isOneText(run: Node[]): boolean {
-  const phrases = run.filter(isElement);
-  if (run.some((node) => !isElement(node) && /\S/.test(node.nodeValue ?? ""))) return true;
-  const continues = (phrase: HTMLElement): boolean =>
-    phrase.localName === "mark" || HIGHLIGHT.test(phrase.className) || /^ \S|\S $/.test(phrase.textContent ?? "");
-  return phrases.length > 1 && phrases.some(continues);
-}
-
 function allText(item: Item): string {
   return FIELDS.has(item.role) ? "" : item.name || item.children.map(allText).filter(Boolean).join(" ");
-}
-
-/** Something with no text or role that a person can see is meant to be clicked. */
-function addIcon(element: HTMLElement, into: Item[]): void {
-  if (!element.hasAttributes() || (!element.hasAttribute("onclick") && getComputedStyle(element).cursor !== "pointer"))
-    return;
-  const item = new Item(element, "button", givenName(element) || hintedName(element));
-  if (!item.name) markIcon(item);
-  into.push(item);
-}
-
-function markIcon(item: Item): void {
-  const { element } = item;
-  const picture =
-    element.localName === "img" ? element : (element.querySelector("use, img") ?? element.querySelector("[class]"));
-  const icon =
-    picture?.getAttribute("href") ?? picture?.getAttribute("src")?.split("/").at(-1) ?? picture?.getAttribute("class");
-  if (icon) item.setAttribute("icon", icon.slice(0, 100));
 }

@@ -1,0 +1,146 @@
+// Ways to describe an element by itself, leaving its record aside.
+import { columnOf, labelOf, titleOf } from "../locate/labels.js";
+import { dataIn } from "../locate/records.js";
+import { CELLS, CHROME, CONTROLS, FIELDS, RECORDS } from "../locate/roles.js";
+import type { Tree } from "../locate/tree.js";
+import type { Values } from "../params.js";
+import type { ScreenElement } from "../screen.js";
+import type { Container, Target } from "../skill.js";
+import { anyNumbers, matcher, slotsOf } from "../template.js";
+import type { Wording } from "./wording.js";
+
+/** An id that a framework made up. */
+export const GENERATED = /\d|^:|^[a-f]{6,}$/i;
+
+/** Elements whose name is the user's data, as opposed to the app's label for what they do. */
+const PICKABLE: ReadonlySet<string> = new Set([
+  "option",
+  "radio",
+  "treeitem",
+  "menuitemradio",
+  "link",
+  "text",
+  "cell",
+  "gridcell",
+  "rowheader",
+  "listitem",
+  "heading",
+]);
+
+export interface Subject {
+  tree: Tree;
+  element: ScreenElement;
+  wording: Wording;
+  /** The values that may stand in the element's own name. */
+  nameValues: Values;
+  /** Its text is what is wanted, so that cannot identify it. */
+  isRead?: boolean;
+}
+
+type Appearance = Partial<Target>;
+
+/** The most telling first. */
+export function appearancesOf(subject: Subject): Appearance[] {
+  const { element, isRead } = subject;
+  if (isRead && element.value === undefined && element.checked === undefined) return asReading(subject);
+  return element.name ? asNamed(subject) : asNameless(subject);
+}
+
+/**
+ * For an element whose name is its record's own data, such as an invoice number, and so differs in the next record.
+ * These identify it only together with that record.
+ */
+export function appearancesAsData(subject: Subject): Appearance[] {
+  const { tree, element, wording, nameValues, isRead } = subject;
+  const name = wording.shown(element.name, nameValues);
+  const others = tree.withRole(element.role).filter((other) => other !== element);
+  if (isRead || !name || slotsOf(name).length > 0 || wording.mentions(element.name)) return [];
+  if (CELLS.has(element.role)) return byLabel(subject);
+  if (others.some((other) => other.name === element.name)) return [];
+  const fits = matcher(anyNumbers(name), {});
+  return others.some((other) => fits(other.name)) ? [{ name: anyNumbers(name) }] : [];
+}
+
+function asReading(subject: Subject): Appearance[] {
+  const { tree, element, wording } = subject;
+  const prefix = /^[^:\d]{2,40}:\s/.exec(element.name)?.[0];
+  const prefixed = prefix ? [{ name: `${wording.shown(prefix)}{*}` }] : [];
+  const label = labelOf(tree, element) ?? "";
+  const isLabelSure = columnOf(tree, element) || label.endsWith(":") || wording.mentions(label);
+  if (isLabelSure) return [...prefixed, ...byLabel(subject), ...byAttribute(subject)];
+
+  const alone = /^(heading|status|alert)$/.test(element.role) ? [{}] : [];
+  const numbered = /\p{L}.*\d|\d.*\p{L}/u.test(element.name) ? [{ name: anyNumbers(wording.shown(element.name)) }] : [];
+  return [...prefixed, ...byAttribute(subject), ...alone, ...numbered, ...byLabel(subject)];
+}
+
+function asNamed({ tree, element, wording, nameValues }: Subject): Appearance[] {
+  const name = wording.shown(element.name, nameValues);
+  // A count in a label, as in "Inbox (3)", will differ next time.
+  const counted = name.replace(/\(\d+\)$/, "({#})");
+  const style = slotsOf(name).length > 0 && styleOfChoices(tree, element);
+  return [
+    ...(isComposite(tree, element) ? [{}] : []),
+    ...(style ? [{ name, attributes: { class: style } }] : []),
+    { name: counted },
+    { name },
+  ];
+}
+
+function asNameless(subject: Subject): Appearance[] {
+  const { tree, element } = subject;
+  const [labelled, marked] = [byLabel(subject), byAttribute(subject)];
+  const ways = FIELDS.has(element.role) ? [...labelled, ...marked, {}] : [...marked, {}, ...labelled];
+  // In a record, the text beside a nameless control is that record's own, and so no label.
+  const inRecord = tree.closest(element, RECORDS) && !columnOf(tree, element) ? [{}] : [];
+  return [...inRecord, ...ways].map((appearance) => ({ name: "", ...appearance }));
+}
+
+function byLabel({ tree, element, wording, nameValues, isRead }: Subject): Appearance[] {
+  const label = labelOf(tree, element);
+  const isData = isRead && /\d/.test(label ?? "") && !columnOf(tree, element);
+  return label && !isData ? [{ label: wording.shown(label, nameValues) }] : [];
+}
+
+function byAttribute({ element }: Subject): Appearance[] {
+  return attributesOf(element).map((attributes) => ({ attributes }));
+}
+
+/** The class of a list of plain choices, if one of them also shows elsewhere, as a drop-down's current value does. */
+function styleOfChoices(tree: Tree, element: ScreenElement): string | undefined {
+  const style = element.attributes?.class;
+  if (element.role !== "text" || !style || style.includes("{")) return undefined;
+  const isChoice = ({ attributes }: ScreenElement): boolean => attributes?.class === style;
+  const choices = tree
+    .siblings(element)
+    .filter(isChoice)
+    .map(({ name }) => name);
+  const isEchoed = tree.withRole("text").some((other) => !isChoice(other) && choices.includes(other.name));
+  return choices.length > 1 && isEchoed ? style : undefined;
+}
+
+/** A link or option that is a whole card. Its name strings all its data together, so it goes by one piece of that. */
+export function isComposite(tree: Tree, element: ScreenElement): boolean {
+  return CONTROLS.has(element.role) && dataIn(tree, element).filter((each) => each !== element).length > 1;
+}
+
+export function attributesOf({ attributes = {} }: ScreenElement): Record<string, string>[] {
+  return ["data-testid", "name", "id", "icon", "class"].flatMap((key) => {
+    const value = attributes[key];
+    const isUsable = value && !value.includes("{") && (key === "class" || key === "icon" || !GENERATED.test(value));
+    return isUsable ? [{ [key]: value }] : [];
+  });
+}
+
+export function containerOf(tree: Tree, container: ScreenElement, wording: Wording): Container {
+  const title = titleOf(tree, container);
+  return title
+    ? { role: container.role, name: anyNumbers(wording.shown(title, wording.naming)) }
+    : { role: container.role };
+}
+
+/** Whether the element's whole name may be a value. */
+export function isPickable(tree: Tree, element: ScreenElement): boolean {
+  if (PICKABLE.has(element.role)) return element.role === "option" || !tree.closest(element, CHROME);
+  return element.role === "checkbox" && tree.closest(element, RECORDS) !== undefined;
+}
