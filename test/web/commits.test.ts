@@ -1,0 +1,105 @@
+import { describe, expect, test } from "vitest";
+import { expectSaved, open } from "./harness.js";
+
+const form = (submit = "save($('input').value)") =>
+  `<form onsubmit="event.preventDefault(); ${submit}"><label>Note <input name=note></label><button>Add</button></form>`;
+const addNote = (site) =>
+  site.learn("Add the note {note}", { note: "Call Ann" }, async (hands) => {
+    await hands.fill("input", "Call Ann");
+    await hands.click("button");
+  });
+const NOTE = { note: "Pay Bob" };
+const onSave = (answer) => (request, response) => {
+  if (request.url === "/save") answer(response);
+  return request.url === "/save";
+};
+
+describe("a commit is sent at most once", () => {
+  test.each([false, true])("whatever the server answers (portable: %s)", async (portable) => {
+    const site = await open(form(), { executor: { portable } });
+    await addNote(site);
+    for (const [answer, status] of [
+      [(response) => response.writeHead(422).end(), "failed"],
+      [(response) => response.writeHead(503).end(), "uncertain"],
+      [(response) => response.destroy(), "uncertain"],
+      [(response) => setTimeout(() => response.end(), 300), "succeeded"],
+    ]) {
+      site.answer = onSave(answer);
+      expect(await site.replay(NOTE)).toMatchObject({ status, saved: ["Pay Bob"] });
+    }
+  });
+
+  test("a 200 with an error is no success", async () => {
+    const site = await open(
+      form("post($('input').value).then((r) => r.text()).then((t) => $('#said').textContent = t)"),
+    );
+    site.answer = onSave((response) => response.end("Saved"));
+    await addNote(site);
+    site.answer = onSave((response) => response.end("That note already exists"));
+    expect(await site.replay(NOTE)).toMatchObject({ code: "refused", saved: ["Pay Bob"] });
+  });
+
+  test.each([false, true])("a full-page post, sent by Enter (portable: %s)", async (portable) => {
+    const page = "<h1>New note</h1><form method=post action=/save><label>Note <input name=note></label></form>";
+    const site = await open(page, { executor: { portable } });
+    site.answer = ({ url }, response, body) => {
+      if (url.startsWith("/notes/")) return response.end("<h1>Note added</h1>");
+      if (body.includes("bad")) return response.end(`<p class=error>Note is invalid</p>${page}`);
+      return body && response.writeHead(303, { location: `/notes/${site.requests.length}` }).end();
+    };
+    await site.learn("Add the note {note}", { note: "Call Ann" }, async ({ click, act }) => {
+      await click("input");
+      await act({ type: "type", text: "Call Ann" });
+      await act({ type: "key", keys: "Enter" });
+    });
+    expectSaved(await site.replay(NOTE), "note=Pay+Bob");
+    expect(await site.replay({ note: "bad" })).toMatchObject({ code: "refused", saved: ["note=bad"] });
+  });
+
+  test("beacons, polling, GraphQL queries and what isWrite rules out are no commits", async () => {
+    const noise = `<script>setInterval(() => post({}, "/poll"), 60);
+      $("input").oninput = ({ target: { value } }) => {
+        navigator.sendBeacon("/beacon", value);
+        post({ query: "query Hints($text: String) { hints(text: $text) }", variables: { value } }, "/graphql");
+        post(value, "/suggest");
+      }</script>`;
+    const isWrite = ({ url }) => (url.endsWith("/suggest") ? false : undefined);
+    const site = await open(form() + noise, { executor: { isWrite } });
+    const steps = await addNote(site);
+    expect(steps.map(({ writes }) => writes?.map(({ path }) => path))).toEqual([undefined, ["/save"]]);
+    expectSaved(await site.replay(NOTE), "Pay Bob");
+  });
+
+  test("a field that is called query is still a write", async () => {
+    const site = await open(form("save({ query: $('input').value })"));
+    await addNote(site);
+    expectSaved(await site.replay({ note: "query about billing" }), { query: "query about billing" });
+  });
+
+  test("an app that keeps its data in the page", async () => {
+    const site = await open(`${form("$('ul').innerHTML += '<li>' + $('input').value; this.reset()")}<ul></ul>`);
+    expect((await addNote(site)).at(-1).commit).toBe(true);
+    expectSaved(await site.replay(NOTE));
+    expect(await site.page.locator("li").allTextContents()).toEqual(["Pay Bob"]);
+  });
+
+  test("the second Next waits for its page", async () => {
+    const site = await open(`<h1>One</h1><button onclick="next()">Next</button><script>
+      const next = () => $("h1").textContent === "Two" ? save("done") : fetch("/two").then(() => $("h1").textContent = "Two")
+    </script>`);
+    await site.learn("Finish the wizard", undefined, ({ click }) => click("button").then(() => click("button")));
+    site.answer = ({ url }, response) => url === "/two" && setTimeout(() => response.end(), 1200);
+    site.requests.length = 0;
+    expectSaved(await site.replay(), "done");
+    expect(site.requests.filter((url) => url === "/two")).toHaveLength(1);
+  });
+
+  test("two presses that each had an effect both stay", async () => {
+    const site = await open(`<span id=n>0</span><button id=more onclick="$('#n').textContent++">+</button>
+      <button id=buy onclick="save($('#n').textContent)">Buy</button>`);
+    await site.learn("Buy a pair", undefined, async ({ click }) => {
+      for (const id of ["#more", "#more", "#buy"]) await click(id);
+    });
+    expectSaved(await site.replay(), "2");
+  });
+});

@@ -1,0 +1,65 @@
+import { expect, onTestFinished, test } from "vitest";
+import { createAgent, memoryStore } from "../../src/index.js";
+import { playwright } from "../../src/platforms/playwright/index.js";
+import { expectSaved, expectStopped, handsOn, open, serve } from "./harness.js";
+
+const TASK = `<button id=task onclick="save('task')">Publish</button>`;
+const publish = (site) => site.learn("Publish it", undefined, ({ click }) => click("#task"));
+
+test.each([false, true])("works under a strict CSP (portable: %s)", async (portable) => {
+  const site = await open("", { executor: { portable } });
+  site.answer = ({ method }, response) =>
+    response
+      .setHeader("content-security-policy", "default-src 'none'; require-trusted-types-for 'script'")
+      .end(
+        method === "POST" ? "<h1>Done</h1>" : "<form method=post action=/save><button id=task name=go>Publish</button>",
+      );
+  await publish(site);
+  expectSaved(await site.replay(), "go=");
+});
+
+test.each([false, true])("links, scripts and redirects do not leave the origin (portable: %s)", async (portable) => {
+  const elsewhere = await serve(TASK);
+  const site = await open("<a href=/next>Next</a>", { executor: { portable } });
+  site.answer = ({ url }, response) => {
+    if (url === "/away") return response.writeHead(302, { location: elsewhere.url }).end();
+    if (url === "/next") site.html = TASK;
+  };
+  await site.learn("Publish it", undefined, ({ click }) => click("a").then(() => click("#task")));
+  for (const link of [`href=${elsewhere.url}`, `href=# onclick="location = '${elsewhere.url}'"`, "href=/away"]) {
+    site.html = `<a ${link}>Next</a>`;
+    expectStopped(await site.replay(), "origin_blocked");
+    // Playwright's portable calls cannot stop a redirect, so there the run ends on arrival.
+    if (!(portable && link === "href=/away")) expect(elsewhere.requests).toEqual([]);
+  }
+  expect(elsewhere.saved).toEqual([]);
+  expect((await site.replay(undefined, { allow: [elsewhere.url] })).status).toBe("succeeded");
+  expect(elsewhere.saved).toEqual(["task"]);
+});
+
+test("the host's page works as before after an abort, and a closed one is an error", async () => {
+  const elsewhere = await serve();
+  const site = await open(`${TASK}<a href=${elsewhere.url}>Away</a>`);
+  await publish(site);
+  const stop = new AbortController();
+  const beforeCommit = () => {
+    stop.abort();
+    return true;
+  };
+  expectStopped(await site.replay(undefined, { signal: stop.signal, beforeCommit }), "aborted");
+  await site.page.click("a");
+  await site.page.waitForURL(elsewhere.url);
+  await site.page.close();
+  expectStopped(await site.replay(), "executor_failed");
+});
+
+test("with no page it uses a browser of its own, and closes it", async () => {
+  const site = await serve(TASK);
+  const executor = playwright();
+  const agent = createAgent({ executor, store: memoryStore() });
+  onTestFinished(() => agent.close());
+  const page = await executor.page();
+  await agent.run("Publish it", { start: site.url, doer: { run: (session) => handsOn(page, session).click("#task") } });
+  await agent.close();
+  expect([site.saved, page.isClosed()]).toEqual([["task"], true]);
+});
