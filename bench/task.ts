@@ -15,6 +15,7 @@ export type Contender = (invoice: Invoice) => Promise<void>;
 export interface Arena {
   app: App;
   replayPage: Page;
+  scriptPage: Page;
   replay: Contender;
   script: Contender;
 }
@@ -43,7 +44,7 @@ export async function inArena(measure: (arena: Arena) => Promise<void>): Promise
       const { status, mode, error } = await agent.run(GOAL, { start: app.url, params });
       assert.deepEqual([status, mode], ["succeeded", "replay"], error?.message);
     }
-    await measure({ app, replayPage, replay, script: (invoice) => script(scriptPage, app.url, invoice) });
+    await measure({ app, replayPage, scriptPage, replay, script: (invoice) => script(scriptPage, app.url, invoice) });
   } finally {
     await rm(folder, { recursive: true });
   }
