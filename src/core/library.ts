@@ -133,6 +133,10 @@ export class Library implements SkillLibrary {
   }
 
   async setStatus({ skill }: StoredSkill, status: Status, reason: string): Promise<StoredSkill> {
+    if (status === "active" && skill.steps.length === 0) {
+      const advice = "Restore it from version control, or learn the task again.";
+      throw new PreactError("skill_unreadable", `Skill ${skill.id} v${skill.version} has no steps. ${advice}`);
+    }
     const changed = { skill, standing: { status, reason, digest: contentDigest(skill) } };
     await stored(this.#store.setStanding(this.#scope, skill.id, skill.version, changed.standing));
     this.#announce(changed);

@@ -59,7 +59,7 @@ export interface RunOptions {
   key?: string;
   /** Further origins or apps that the run may visit, as for single sign-on. */
   allow?: string[];
-  /** `false` stops the run. While learning it is asked before every press that might be a commit. */
+  /** Anything but `true` stops the run. While learning it is asked before every press that might be a commit. */
   beforeCommit?: (step: { intent: string }) => boolean | Promise<boolean>;
   signal?: AbortSignal;
   /** In place of the agent's, for this run. */

@@ -1,3 +1,4 @@
+import { PreactError } from "./errors.js";
 import type { Params, Values } from "./params.js";
 
 // With ESM and CJS copies of the package in one process, `instanceof` would lie.
@@ -12,6 +13,10 @@ export interface Secret {
 
 /** Hides a value. Pass a function for one that is made as it is typed, such as a one-time code. */
 export function secret(value: string | (() => string | Promise<string>), options: { origins?: string[] } = {}): Secret {
+  if (typeof value !== "string" && typeof value !== "function") {
+    const advice = "If it comes from an environment variable, check that the variable is set.";
+    throw new PreactError("invalid_option", `secret() takes text or a function, and got ${typeof value}. ${advice}`);
+  }
   const reveal: Secret["reveal"] = typeof value === "function" ? value : () => value;
   const hidden = {
     origins: options.origins,

@@ -104,7 +104,7 @@ export function escapeRegExp(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 
-function isWildcard(slot: string): boolean {
+export function isWildcard(slot: string): boolean {
   return slot === "#" || slot === "*";
 }
 

@@ -2,7 +2,7 @@
 import { appOf } from "./apps.js";
 import { asPreactError, PreactError } from "./errors.js";
 import { isPassword } from "./locate/roles.js";
-import type { Params, Values } from "./params.js";
+import type { Json, Params, Values } from "./params.js";
 import type { Screen } from "./screen.js";
 import { fixedValueOf, isSecret, type Secret, secret } from "./secret.js";
 import { asWholeWords, escapeRegExp } from "./template.js";
@@ -53,7 +53,9 @@ export class Vault {
         throw new PreactError("secret_blocked", `The secret {${name}} was not given for ${app}. ${advice}`);
       }
       try {
-        values[name] = String(await hidden.reveal());
+        const value: unknown = await hidden.reveal();
+        if (typeof value !== "string") throw new TypeError(`it gave ${typeof value}, and must give text.`);
+        values[name] = value;
       } catch (error) {
         throw asPreactError(error, "hook_failed", (cause) => `The function for the secret {${name}} threw: ${cause}`);
       }
@@ -83,6 +85,14 @@ export class Vault {
     return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, this.maskData(value)])) as T;
   }
 
+  /** A copy of a host's own JSON, in which a key or a number may be a secret too. */
+  maskJson(data: Json): Json {
+    if (typeof data === "number") return this.mask(String(data)) === String(data) ? data : this.mask(String(data));
+    if (typeof data !== "object" || data === null) return this.maskData(data);
+    if (Array.isArray(data)) return data.map((each) => this.maskJson(each));
+    return Object.fromEntries(Object.entries(data).map(([key, value]) => [this.mask(key), this.maskJson(value)]));
+  }
+
   maskScreen(screen: Screen): Screen {
     const elements = screen.elements.map((element) => {
       const { ref, role, parent, box, ...texts } = element;
@@ -106,14 +116,18 @@ export class Vault {
 
 /** A pattern for a value, raw or encoded for a URL, JSON, HTML or as base64 or hex. */
 function spellings(value: string): string {
-  if (value.length < MIN_EMBEDDED_LENGTH) return asWholeWords(value);
   const bytes = Buffer.from(value);
+  const spelled = [...value.trim()].map(characterSpellings).join("");
+  if (value.length < MIN_EMBEDDED_LENGTH) {
+    const encoded = /^[a-z\d]+$/i.test(value) ? [] : [`(?<![a-zA-Z\\d])${spelled}(?![a-zA-Z\\d])`];
+    return [...encoded, asWholeWords(value), asWholeWords(bytes.toString("base64"))].join("|");
+  }
   // Base64 packs three bytes at a time, so inside a longer text a value has three spellings, each with ragged ends.
   const base64 = [0, 1, 2]
     .map((offset) => bytes.subarray(offset, bytes.length - ((bytes.length - offset) % 3)).toString("base64"))
     .filter((core) => core.length >= MIN_EMBEDDED_LENGTH)
     .map((core) => `[\\w+/-]{0,3}${core.replace(/[+/]/g, "(?:[+/_-]|%2[BF])")}[\\w+/-]{0,3}=*`);
-  return [[...value.trim()].map(characterSpellings).join(""), ...base64, anyCase(bytes.toString("hex"))].join("|");
+  return [spelled, ...base64, anyCase(bytes.toString("hex"))].join("|");
 }
 
 function characterSpellings(character: string): string {

@@ -1,7 +1,7 @@
 // Goals and phrasings as words, blind to letter case, spacing and the shape of quotes.
 import type { Params } from "../params.js";
 import { plainValues } from "../secret.js";
-import { fill, parseTemplate } from "../template.js";
+import { fill, isWildcard, parseTemplate } from "../template.js";
 
 export interface Token {
   word: string;
@@ -40,9 +40,11 @@ export function sentenceOf(goal: string, params: Params): Sentence {
 }
 
 export function patternOf(phrasing: string): PatternPart[] {
-  const parts = parseTemplate(phrasing).flatMap((part): PatternPart[] =>
-    "slot" in part ? [part] : tokenize(part.text, 0).map(({ word }) => ({ word })),
-  );
+  const parts = parseTemplate(phrasing).flatMap((part): PatternPart[] => {
+    // In a goal, "{*}" is only something that the host wrote. As a slot it would take any value, and use none.
+    if ("slot" in part && !isWildcard(part.slot)) return [part];
+    return tokenize("text" in part ? part.text : `{${part.slot}}`, 0).map(({ word }) => ({ word }));
+  });
   return trim(parts, ({ word }) => word);
 }
 

@@ -32,7 +32,7 @@ export async function dismissOverlay({ run, values }: Attempt, step: Step, tree:
     const reason = run.vault.mask(
       `The dialog "${titleOf(tree, overlay) || text}" closes only by "${exit.button.name}".`,
     );
-    if (!confirm || (await run.ask("confirm", () => confirm({ reason }))) !== true) {
+    if (!confirm || (await run.host.ask("confirm", () => confirm({ reason }))) !== true) {
       throw new PreactError(
         "blocked",
         `${reason} To agree to it, give the agent a confirm function that returns true.`,

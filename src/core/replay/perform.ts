@@ -5,9 +5,9 @@ import { PreactError } from "../errors.js";
 import type { Write } from "../executor.js";
 import type { Aim } from "../locate/aim.js";
 import { isMet, type Probe, type Sighting } from "../locate/watch.js";
-import type { Json, Values } from "../params.js";
+import type { Values } from "../params.js";
 import type { Attempt } from "../run/attempt.js";
-import type { Entry } from "../run/journal.js";
+import { type Entry, toolPrint } from "../run/journal.js";
 import type { Step } from "../skill.js";
 import { isSetting, targetOf } from "../step.js";
 import { fill, matcher } from "../template.js";
@@ -24,20 +24,22 @@ export interface Sent {
 }
 
 /** Gives nothing if the input reached nothing, as when the page moved under the pointer. */
-export async function send(attempt: Attempt, step: Step, aim: Aim): Promise<Sent | undefined> {
+export async function send(attempt: Attempt, stored: Step, aim: Aim): Promise<Sent | undefined> {
   const { run } = attempt;
+  // Where writes cannot be seen, seeing none does not mean that none was sent. Only the screen can tell.
+  const step = run.surface.writes() ? stored : { ...stored, writes: undefined };
   const values = "text" in step ? await run.valuesFor(step.text, attempt.values) : attempt.values;
   const action = actionFor(step, aim, values, run.options.start ?? run.surface.location);
   run.checkBounds(action, aim.element);
 
-  const { fingerprint } = aim;
+  const fingerprint = fingerprintOf(step, aim, values);
   const intent = fill(step.intent, attempt.values);
   const entry = step.commit
     ? await run.journal.open({ intent, fingerprint, by: "replay", isGuess: !step.writes })
     : undefined;
   try {
     const output = await run.perform(action, aim.element);
-    if (step.type === "tool" && step.as) attempt.outputs[step.as] = run.vault.maskData((output ?? null) as Json);
+    if (step.type === "tool" && step.as) attempt.outputs[step.as] = output ?? null;
     return { step, aim, values, entry };
   } catch (error) {
     if (isUnsent(error)) await run.journal.withdraw((each) => each === entry);
@@ -100,13 +102,21 @@ async function writesOf({ run }: Attempt, { step, values }: Sent, mayStillCome: 
 }
 
 /** The earlier commit that the step would repeat: the same press, or another that sent the same write. */
-export function repeatedBy({ run, values }: Attempt, step: Step, fingerprint?: string): Entry | undefined {
+export function repeatedBy({ run, values }: Attempt, step: Step, aim: Aim): Entry | undefined {
   if (!step.commit || isSetting(step)) return undefined;
   const hasSentIt = ({ by, fate, writes = [] }: Entry): boolean =>
     by === "doer" &&
     fate !== "refused" &&
     writes.some((write) => step.writes?.some((each) => each.carries.length > 0 && isExpected(write, each, values)));
-  return run.journal.repeated(fingerprint, "replay") ?? run.journal.entries.find(hasSentIt);
+  return run.journal.repeated(fingerprintOf(step, aim, values), "replay") ?? run.journal.entries.find(hasSentIt);
+}
+
+function fingerprintOf(step: Step, aim: Aim, values: Values): string | undefined {
+  return step.type === "tool" ? toolPrint({ name: step.name, args: argsOf(step, values) }) : aim.fingerprint;
+}
+
+function argsOf({ args = {} }: Extract<Step, { type: "tool" }>, values: Values): Values {
+  return Object.fromEntries(Object.entries(args).map(([name, text]) => [name, fill(text, values)]));
 }
 
 function actionFor(step: Step, { element }: Aim, values: Values, base: string): Action {
@@ -143,10 +153,8 @@ function actionFor(step: Step, { element }: Aim, values: Values, base: string): 
       return { type: "back" };
     case "switch":
       return { type: "switch", surface: step.surface };
-    case "tool": {
-      const args = Object.entries(step.args ?? {}).map(([name, text]) => [name, fill(text, values)]);
-      return { type: "tool", name: step.name, args: Object.fromEntries(args) };
-    }
+    case "tool":
+      return { type: "tool", name: step.name, args: argsOf(step, values) };
     case "read":
     case "ask":
       throw new PreactError("internal", `A ${step.type} step sends no input. Please report this.`);

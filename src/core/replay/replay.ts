@@ -9,6 +9,7 @@ import { Tree } from "../locate/tree.js";
 import { type Sighting, sceneOf } from "../locate/watch.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
+import type { Run } from "../run/run.js";
 import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
 import { fill } from "../template.js";
@@ -23,126 +24,161 @@ const MAX_MISSES = 5;
 const MAX_IGNORED = 1;
 const MAX_AIM_AGE_MS = 100;
 
-/** Plays on from the script's current step to its end. Throws a `StepError`, with the script left where it got to. */
-export async function replay(attempt: Attempt, script: Script): Promise<void> {
-  const { run } = attempt;
-  let aim: Aim | Obstacle | undefined;
-  let tries = newTries();
+/** What is known of the current step's target. Nothing means that it is time to look. */
+type Bearing = Aim | Obstacle | undefined;
 
-  for (let step = script.step; step; step = script.step) {
+/** How the current step has gone so far. */
+class Tries {
+  readonly startedAt = performance.now();
+  rung: Rung = "exact";
+  misses = 0;
+  ignored = 0;
+  /** The very step that `beforeCommit` allowed. One that has been healed since is another. */
+  approved?: Step;
+}
+
+/** Plays on from the script's current step to its end. Throws a `StepError`, with the script left where it got to. */
+export function replay(attempt: Attempt, script: Script): Promise<void> {
+  return new Player(attempt, script).play();
+}
+
+class Player {
+  readonly #run: Run;
+  readonly #attempt: Attempt;
+  readonly #script: Script;
+  #tries = new Tries();
+
+  constructor(attempt: Attempt, script: Script) {
+    this.#run = attempt.run;
+    this.#attempt = attempt;
+    this.#script = script;
+  }
+
+  async play(): Promise<void> {
+    let bearing: Bearing;
     try {
-      aim ??= (await look(step)).aim;
-      if (aim && isObstacle(aim)) {
-        const climbed = await climb(attempt, script, aim);
-        if (isObstacle(climbed.aim)) throw await blockedBy(climbed.aim);
-        tries.rung = climbed.rung === "exact" ? tries.rung : climbed.rung;
-        aim = asksFirst(script.step) ? undefined : climbed.aim;
-      } else if (aim) {
-        aim = await take(step, aim);
+      for (let step = this.#script.step; step; step = this.#script.step) {
+        if (!bearing) bearing = (await this.#look(step)).aim;
+        else bearing = await (isObstacle(bearing) ? this.#getPast(bearing) : this.#take(step, bearing));
       }
     } catch (error) {
       if (error instanceof StepError || !PreactError.is(error)) throw error;
-      throw failure(error.code, error.message, {}, error.code === "unsupported");
+      throw this.#failure(error.code, error.message, {}, error.code === "unsupported");
     }
   }
 
-  /** Gives the aim for the step that is current afterwards, if the same look yielded it. */
-  async function take(step: Step, aim: Aim): Promise<Aim | Obstacle | undefined> {
-    run.checkBounds();
-    if (step.type === "ask") throw failure("needs_doer", "this choice is made afresh on every run.", {}, true);
-    if (step.type === "read") attempt.outputs[step.as] = run.vault.mask(aim.text ?? "");
-    if (step.type === "read" || aim.isDone) return advance(step, false);
-
-    const earlier = repeatedBy(attempt, step, aim.fingerprint);
-    if (earlier)
-      throw failure("commit_repeated", `it would repeat what was sent already: ${earlier.intent}.`, {}, true);
-    if (asksFirst(step)) {
-      await run.askBeforeCommit(fill(step.intent, attempt.values));
-      // The answer may have taken minutes, so the step is aimed again.
-      tries.isApproved = true;
-      return undefined;
-    }
-
-    const sent = await send(attempt, step, aim);
-    if (!sent) {
-      if (++tries.misses > MAX_MISSES)
-        throw failure("blocked", "the target kept moving from under the input.", {}, true);
-      return undefined;
-    }
-    const sighting = await look(script.steps[script.index + 1], sent);
-    const seenAt = performance.now();
-    const outcome = await confirm(attempt, sent, sighting);
-    if (outcome.is === "done") {
-      run.checkBounds();
-      advance(step, outcome.fate !== undefined);
-      // Waiting for a write takes time, in which the next target may have moved on.
-      return performance.now() - seenAt < MAX_AIM_AGE_MS ? sighting.aim : undefined;
-    }
-    if (outcome.is === "ignored" && tries.ignored++ < MAX_IGNORED) return undefined;
-    return goneWrong(sent, sighting, outcome);
-  }
-
-  async function goneWrong(
-    { step, aim }: Sent,
-    sighting: Sighting,
-    outcome: Exclude<Outcome, { is: "done" }>,
-  ): Promise<undefined> {
-    const screen = await run.surface.observe();
-    const tree = Tree.of(run.vault.maskScreen(screen));
-    const expected = step.after && fill(step.after.map(describeCondition).join(", and "), attempt.values);
-    const error = failure(outcome.code, outcome.problem, { expected, found: gistOf(tree) }, outcome.is !== "stop");
-    if (outcome.is === "stop") throw error;
-    if (!outcome.fate) run.checkBounds();
-
-    const hasLedOn = outcome.is === "drift" && sighting.signs.invalid.length <= aim.baseline.signs.invalid.length;
-    if (outcome.fate || hasLedOn) {
-      const marks = outcome.fate ? landmarksOf(tree, new Wording("", attempt.values, run.vault.names)) : [];
-      attempt.report(
-        { intent: fill(step.intent, attempt.values), rung: tries.rung, commit: outcome.fate !== undefined },
-        tries.startedAt,
-      );
-      script.keepWith(anyOf(marks.length > 0 ? marks.toReversed() : [{ is: "changed" }]));
-    }
-    if (!run.settings.heal || !script.switchVersion(sceneOf(screen, attempt.values))) throw error;
-    tries = newTries();
-    return undefined;
-  }
-
-  async function blockedBy(obstacle: Obstacle): Promise<StepError> {
-    const step = script.step as Step;
-    const tree = Tree.of(run.vault.maskScreen(await run.surface.watched()));
-    const { code, problem, ...details } = explainObstacle(obstacle, step, tree, attempt.values);
-    const target = targetOf(step);
-    const isAboutInput = obstacle.inOptions || (target !== undefined && namesRecord(target));
-    return failure(code, problem, details, !(code === "not_found" || (code === "ambiguous" && isAboutInput)));
-  }
-
-  function look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
-    const isHandsOff = sent ? next?.commit === true && run.options.beforeCommit !== undefined : asksFirst(next);
-    return run.surface.watch({
-      values: attempt.values,
+  #look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
+    const { values } = this.#attempt;
+    return this.#run.surface.watch({
+      values,
       ...(sent && probeFor(sent)),
-      ...probeForNext(next, isHandsOff),
+      ...probeForNext(next, this.#asksFirst(next)),
     });
   }
 
-  function asksFirst(step: Step | undefined): boolean {
-    return step?.commit === true && run.options.beforeCommit !== undefined && !tries.isApproved;
+  async #getPast(obstacle: Obstacle): Promise<Bearing> {
+    const { aim, rung } = await climb(this.#attempt, this.#script, obstacle);
+    if (isObstacle(aim)) throw await this.#blockedBy(aim);
+    if (rung !== "exact") this.#tries.rung = rung;
+    return this.#asksFirst(this.#script.step) ? undefined : aim;
   }
 
-  function advance(step: Step, commit: boolean): undefined {
-    attempt.report({ intent: fill(step.intent, attempt.values), rung: tries.rung, commit }, tries.startedAt);
-    script.index++;
-    tries = newTries();
+  async #take(step: Step, aim: Aim): Promise<Bearing> {
+    const run = this.#run;
+    run.checkBounds();
+    if (step.type === "ask") throw this.#failure("needs_doer", "this choice is made afresh on every run.");
+    if (step.type === "read") this.#attempt.outputs[step.as] = run.vault.mask(aim.text ?? "");
+    if (step.type === "read" || aim.isDone) return this.#advance(step, false);
+
+    const earlier = repeatedBy(this.#attempt, step, aim);
+    if (earlier) throw this.#failure("commit_repeated", `it would repeat what was sent already: ${earlier.intent}.`);
+    if (this.#asksFirst(step)) {
+      await run.host.askBeforeCommit(this.#intentOf(step));
+      this.#tries.approved = step;
+      // The answer may have taken minutes, so the step is aimed again.
+      return undefined;
+    }
+
+    const sent = await send(this.#attempt, step, aim);
+    if (sent) return this.#check(sent);
+    if (++this.#tries.misses > MAX_MISSES)
+      throw this.#failure("blocked", "the target kept moving from under the input.");
     return undefined;
   }
 
-  function failure(code: ErrorCode, problem: string, details: Details, isDrift: boolean): StepError {
-    const step = script.step && { number: script.index + 1, intent: fill(script.step.intent, attempt.values) };
+  async #check(sent: Sent): Promise<Bearing> {
+    const { steps, index } = this.#script;
+    const sighting = await this.#look(steps[index + 1], sent);
+    const seenAt = performance.now();
+    const outcome = await confirm(this.#attempt, sent, sighting);
+    if (outcome.is === "done") {
+      this.#run.checkBounds();
+      this.#advance(sent.step, outcome.fate !== undefined);
+      // Waiting for a write takes time, in which the next target may have moved on.
+      return performance.now() - seenAt < MAX_AIM_AGE_MS ? sighting.aim : undefined;
+    }
+    const mayRetry = outcome.is === "ignored" && this.#tries.ignored++ < MAX_IGNORED;
+    if (!mayRetry) await this.#recover(sent, sighting, outcome);
+    return undefined;
+  }
+
+  /** A step did not have its effect. Throws, unless another version of the skill can go on from here. */
+  async #recover({ step, aim }: Sent, { signs }: Sighting, outcome: Exclude<Outcome, { is: "done" }>): Promise<void> {
+    const { run, values } = this.#attempt;
+    const screen = await run.surface.observe();
+    const tree = Tree.of(run.vault.maskScreen(screen));
+    const expected = step.after && fill(step.after.map(describeCondition).join(", and "), values);
+    const error = this.#failure(
+      outcome.code,
+      outcome.problem,
+      { expected, found: gistOf(tree) },
+      outcome.is !== "stop",
+    );
+    if (outcome.is === "stop") throw error;
+    if (!outcome.fate) run.checkBounds();
+
+    const hasLedOn = outcome.is === "drift" && signs.invalid.length <= aim.baseline.signs.invalid.length;
+    if (outcome.fate || hasLedOn) {
+      const marks = outcome.fate ? landmarksOf(tree, new Wording("", values, run.vault.names)) : [];
+      this.#report(step, outcome.fate !== undefined);
+      this.#script.keepWith(anyOf(marks.length > 0 ? marks.toReversed() : [{ is: "changed" }]));
+    }
+    if (!run.settings.heal || !this.#script.switchVersion(sceneOf(screen, values))) throw error;
+    this.#tries = new Tries();
+  }
+
+  async #blockedBy(obstacle: Obstacle): Promise<StepError> {
+    const { run, values } = this.#attempt;
+    const step = this.#script.step as Step;
+    const tree = Tree.of(run.vault.maskScreen(await run.surface.watched()));
+    const { code, problem, ...details } = explainObstacle(obstacle, step, tree, values);
+    const target = targetOf(step);
+    const isAboutInput = obstacle.inOptions || (target !== undefined && namesRecord(target));
+    const isBadInput = code === "not_found" || (code === "ambiguous" && isAboutInput);
+    return this.#failure(code, problem, details, !isBadInput);
+  }
+
+  #asksFirst(step: Step | undefined): boolean {
+    return step?.commit === true && this.#run.options.beforeCommit !== undefined && this.#tries.approved !== step;
+  }
+
+  #advance(step: Step, commit: boolean): undefined {
+    this.#report(step, commit);
+    this.#script.index++;
+    this.#tries = new Tries();
+  }
+
+  #report(step: Step, commit: boolean): void {
+    this.#attempt.report({ intent: this.#intentOf(step), rung: this.#tries.rung, commit }, this.#tries.startedAt);
+  }
+
+  #failure(code: ErrorCode, problem: string, details: Details = {}, isDrift = true): StepError {
+    const { step: current, index } = this.#script;
+    const step = current && { number: index + 1, intent: this.#intentOf(current) };
     return new StepError(code, problem, { step, ...details }, isDrift);
   }
-}
 
-function newTries(): { rung: Rung; startedAt: number; misses: number; ignored: number; isApproved: boolean } {
-  return { rung: "exact", startedAt: performance.now(), misses: 0, ignored: 0, isApproved: false };
+  #intentOf(step: Step): string {
+    return fill(step.intent, this.#attempt.values);
+  }
 }

@@ -15,8 +15,8 @@ export class Script {
   /** The step to perform next. */
   index = 0;
   readonly lessons: Candidate["lessons"] = [];
-  /** The versions that drifted in this run. */
-  readonly abandoned: StoredSkill[] = [];
+  /** Why the current version could not go on by itself. "misread" is the input's fault, and not the skill's. */
+  setback?: "drift" | "misread";
   #alternatives: StoredSkill[];
 
   constructor(stored: StoredSkill, alternatives: StoredSkill[] = []) {
@@ -48,7 +48,7 @@ export class Script {
       );
     });
     if (!other) return false;
-    this.abandoned.push(this.stored);
+    this.setback = undefined;
     this.#alternatives = this.#alternatives.filter((each) => each !== other);
     this.stored = other;
     this.steps = other.skill.steps;

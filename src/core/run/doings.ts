@@ -2,6 +2,7 @@
 import type { Action } from "../action.js";
 import { looksLikeCommit } from "../compile/commits.js";
 import { type Move, signsAround } from "../compile/moves.js";
+import type { Moment } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
 import { dataIn, dataOf } from "../locate/records.js";
 import { RECORDS } from "../locate/roles.js";
@@ -9,6 +10,7 @@ import { complaintIn } from "../locate/signs.js";
 import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
+import type { Vault } from "../vault.js";
 import { fateOf } from "../writes.js";
 import type { Entry } from "./journal.js";
 
@@ -27,6 +29,22 @@ export function describeAction(action: Action, element: ScreenElement | undefine
   ]
     .filter(Boolean)
     .join(" ");
+}
+
+/** The fields of an action that hold the doer's own words. */
+const WORDED: ReadonlySet<string> = new Set(["text", "option", "target", "args"]);
+
+/** A copy with every secret masked, those that came to light after it was recorded included. */
+export function maskMoment({ action, ref, before, after, writes, output }: Moment, vault: Vault): Moment {
+  const fields = Object.entries(action).map(([key, value]) => [key, WORDED.has(key) ? vault.maskData(value) : value]);
+  return {
+    action: Object.fromEntries(fields),
+    ref,
+    before: vault.maskScreen(before),
+    after: vault.maskScreen(after),
+    writes: writes?.map((write) => ({ ...write, ...vault.maskData({ url: write.url, body: write.body }) })),
+    output: vault.maskData(output),
+  };
 }
 
 /** Gives nothing if the move was no commit. */

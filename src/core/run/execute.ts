@@ -18,7 +18,7 @@ export async function execute(run: Run, library: Library, turn: () => Promise<vo
   try {
     claim = key === undefined ? undefined : await claimKey(run.settings.store, run.settings.scope, key);
     checkSameRequest(run, claim?.record);
-    await turn();
+    if (!claim?.record?.result) await turn();
     result = await (claim ? withKey(run, task, claim) : carryOut(run, task));
   } catch (error) {
     result = resultOf(run, task, error, claim?.record?.request === requestOf(run) ? claim.record.commits : []);
@@ -28,6 +28,7 @@ export async function execute(run: Run, library: Library, turn: () => Promise<vo
   }
   result.notes = run.notes.map((note) => run.vault.mask(note));
   run.emit("end", result);
+  result.notes.push(...run.notes.slice(result.notes.length));
   return result;
 }
 

@@ -7,7 +7,7 @@ import { madeCommits, resumePoint } from "../replay/handback.js";
 import { replay } from "../replay/replay.js";
 import type { Script } from "../replay/script.js";
 import type { Step } from "../skill.js";
-import { slotsUsedBy } from "../step.js";
+import { outputOf, slotsUsedBy } from "../step.js";
 import { fill } from "../template.js";
 import type { Attempt } from "./attempt.js";
 import { DoerSession } from "./session.js";
@@ -25,34 +25,51 @@ export interface Brief {
   isDone(): Promise<boolean>;
 }
 
-/** "misread": the doer did the task in its own way, which says nothing about the skill. */
-export async function follow(attempt: Attempt, script: Script, brief: Brief): Promise<"followed" | "misread"> {
+export async function follow(attempt: Attempt, script: Script, brief: Brief): Promise<void> {
   const { run } = attempt;
   for (let takeovers = 1; ; takeovers++) {
     try {
-      await replay(attempt, script);
-      return "followed";
+      return await replay(attempt, script);
     } catch (error) {
       if (!(error instanceof StepError)) throw error;
       const isQuestion = error.code === "needs_doer";
-      const used = slotsUsedBy(script.steps.slice(script.index, script.index + 1));
-      const isMisread =
-        !error.isDrift &&
-        (error.code === "not_found" || error.code === "ambiguous") &&
-        brief.inferred.some((name) => used.has(name));
-      if (error.isDrift && !isQuestion) run.emit("drift", { code: error.code, message: run.vault.mask(error.message) });
-      // The last commit was accepted, and only its outcome looks different.
-      if (error.isDrift && !script.step && brief.mayHeal && (await brief.isDone())) return "followed";
-      if (!run.doer || !(isQuestion || (brief.mayHeal && (error.isDrift || isMisread)))) throw error;
-
-      if (isMisread) {
-        await new DoerSession(attempt, { goal: brief.goal, reason: error.message }).conduct();
-        return "misread";
+      if (error.isDrift && !isQuestion) {
+        script.setback = "drift";
+        run.emit("drift", { code: error.code, message: run.vault.mask(error.message) });
       }
+      // The last commit was accepted, and only its outcome looks different.
+      if (error.isDrift && !script.step && brief.mayHeal && (await brief.isDone())) return;
+      if (!run.doer || !(isQuestion || brief.mayHeal)) throw error;
+      if (mayBeMisread(error, script, brief)) return leaveToDoer(attempt, script, brief.goal, error);
+      if (!error.isDrift) throw error;
+
       await takeOver(attempt, script, brief.goal, error, isQuestion || takeovers < MAX_TAKEOVERS);
-      if (!script.step) return "followed";
+      if (!script.step) return;
     }
   }
+}
+
+/** Whether the record that was not found is named by a value that we read from the goal's words. */
+function mayBeMisread({ isDrift, code }: StepError, { step }: Script, { inferred }: Brief): boolean {
+  const used = slotsUsedBy(step ? [step] : []);
+  return !isDrift && (code === "not_found" || code === "ambiguous") && inferred.some((name) => used.has(name));
+}
+
+/** The doer does the rest in its own way, which says nothing about the skill. */
+async function leaveToDoer(attempt: Attempt, script: Script, goal: string, miss: StepError): Promise<void> {
+  script.setback = "misread";
+  const from = attempt.steps.length;
+  await new DoerSession(attempt, { goal, reason: miss.message }).conduct();
+  if (attempt.run.options.verify) return;
+
+  // With no verifier, a doer that found no such record either must not pass for one that did the task.
+  const done = attempt.steps.slice(from);
+  const rest = script.steps.slice(script.index);
+  const lacksCommit = rest.some(({ commit }) => commit) && !done.some(({ commit }) => commit);
+  const lacksOutput = rest
+    .flatMap((step) => outputOf(step) ?? [])
+    .some((name) => !Object.hasOwn(attempt.outputs, name));
+  if (done.length === 0 || lacksCommit || lacksOutput) throw miss;
 }
 
 async function takeOver(
@@ -87,12 +104,12 @@ async function takeOver(
   const recording = session.recording(false);
   const taken =
     recording.moments.length > 0
-      ? (await run.ask("The compiler", () => run.settings.compiler.compile(recording))).steps
+      ? (await run.host.ask("The compiler", () => run.settings.compiler.compile(recording))).steps
       : [];
   const rest = steps.slice(from);
   // With no verifier, the doer's word would be all there is to say that the rest was done.
-  const isUnfinished = rest.length > 0 && (taken.length === 0 || !madeCommits(rest, taken));
-  if (resumeAt === undefined && !run.options.verify && (isUnfinished || (rest.length === 0 && taken.length === 0))) {
+  const isUnfinished = taken.length === 0 || !madeCommits(rest, taken);
+  if (resumeAt === undefined && !run.options.verify && isUnfinished) {
     if (rest.length === 0) throw drift;
     const left = fill((rest.findLast(({ commit }) => commit) ?? (rest.at(-1) as Step)).intent, attempt.values);
     throw new PreactError(
@@ -101,7 +118,8 @@ async function takeOver(
     );
   }
 
-  if (drift.code === "needs_doer") {
+  // A doer that found nothing left to do has not shown that the remaining steps are needless.
+  if (drift.code === "needs_doer" || taken.length === 0) {
     script.index = resumeAt ?? steps.length;
   } else {
     script.splice(resumeAt ?? steps.length, taken);

@@ -1,4 +1,5 @@
 // A commit is written down before it is sent, so that nothing sends it twice.
+import { digest } from "../digest.js";
 import type { Write } from "../executor.js";
 import type { Commit, Fate } from "../store.js";
 
@@ -11,6 +12,11 @@ export interface Entry extends Commit {
   /** Its effect has shown in a way that makes a second press a second thing, as on a stepper. */
   mayRepeat?: boolean;
   writes?: readonly Write[];
+}
+
+/** The fingerprint of a tool call. */
+export function toolPrint({ name, args = {} }: { name: string; args?: Record<string, string> }): string {
+  return digest({ name, args });
 }
 
 export class Journal {

@@ -79,7 +79,7 @@ export class Stage {
 export async function reset(run: Run): Promise<void> {
   const { options, firstLocation } = run;
   run.leave();
-  await run.call("reset", "reset_failed", () => options.reset?.());
+  await run.host.call("reset", "reset_failed", () => options.reset?.());
   await run.openStart();
   if (firstLocation !== undefined && isUrl(firstLocation) && (await run.surface.observe()).location !== firstLocation) {
     await run.openStart(firstLocation);

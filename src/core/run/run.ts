@@ -1,21 +1,22 @@
 // What every part of one run shares: its options, secrets, journal, surfaces and limits.
 import type { Action } from "../action.js";
-import { appOf, outOfBounds, resolve } from "../apps.js";
+import { appOf, isUrl, outOfBounds } from "../apps.js";
 import type { Compiler } from "../compiler.js";
 import type { Doer, Usage } from "../doer.js";
-import { asPreactError, type ErrorCode, messageOf, PreactError } from "../errors.js";
+import { messageOf, PreactError } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import type { Gate } from "../gate.js";
-import { destinationOf } from "../locate/locate.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
-import type { Values } from "../params.js";
+import type { Json, Values } from "../params.js";
 import type { AgentEvents } from "../result.js";
 import type { ScreenElement } from "../screen.js";
 import type { Commit, SkillStore } from "../store.js";
 import { slotsOf } from "../template.js";
-import { sleep, until, within } from "../time.js";
+import { sleep } from "../time.js";
 import { Vault } from "../vault.js";
 import { relevantWrites } from "../writes.js";
+import { addressOf, appsVisited } from "./bounds.js";
+import { Host } from "./host.js";
 import { Journal } from "./journal.js";
 import { Surface } from "./surface.js";
 
@@ -44,6 +45,7 @@ export class Run {
   /** Where a run with no `start` found the app. */
   firstLocation?: string;
   readonly vault: Vault;
+  readonly host: Host;
   readonly journal: Journal;
   readonly usage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
   readonly notes: string[] = [];
@@ -65,6 +67,7 @@ export class Run {
     this.signal = signal;
     this.#emit = emit;
     this.vault = new Vault(options.params ?? {});
+    this.host = new Host(options, settings.timeouts.callMs, this.vault, signal);
     this.journal = new Journal(
       (commits) => this.save(commits.map((commit) => ({ ...commit, intent: this.vault.mask(commit.intent) }))),
       (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),
@@ -111,50 +114,33 @@ export class Run {
     if (address === undefined) return;
     await this.surface.act({ type: "open", target: address });
     // An app that is opened by name may report another name, such as its package's.
-    if (!URL.canParse(address) && (await this.surface.observe()) && this.surface.app) {
-      this.home = this.surface.app;
-      this.#apps.add(this.home);
-    }
+    if (!isUrl(address)) this.home = (await this.#allowAppInFront()) ?? this.home;
   }
 
   /** Throws if the action would be taken in, or lead to, an app that the host did not name. */
   checkBounds(action?: Action, element?: ScreenElement): void {
-    const link = action?.type === "click" ? destinationOf(element) : undefined;
-    const { app, location } = this.surface;
-    const isLeaving = action?.type === "open" || action?.type === "back" || action?.type === "switch";
-    const visited = [
-      isLeaving ? undefined : app,
-      action?.type === "open" && !this.#apps.has(action.target) ? appOf(resolve(action.target, location)) : undefined,
-      link && URL.canParse(link) ? appOf(link) : undefined,
-    ];
-    const stranger = visited.find((each) => each !== undefined && !this.#apps.has(each));
+    const stranger = appsVisited(this.surface, this.#apps, action, element).find((app) => !this.#apps.has(app));
     if (stranger) throw outOfBounds(stranger);
   }
 
   /** The one way in which the doer and replay act. Gives what a tool returned. */
-  async perform(action: Action, element?: ScreenElement): Promise<unknown> {
+  async perform(action: Action, element?: ScreenElement): Promise<Json | undefined> {
     await this.enter();
     if (action.type === "tool") {
-      const tool = this.toolNamed(action.name);
-      return this.call(`The tool ${action.name}`, "hook_failed", (signal) => tool(action.args ?? {}, { signal }));
+      this.surface.standBy();
+      return this.host.callTool(action.name, action.args ?? {});
     }
-    if (action.type === "switch") return this.#switchTo(action.surface);
-    if (action.type !== "open" || this.#apps.has(action.target)) return this.surface.act(action, element);
-    return this.surface.act({ ...action, target: resolve(action.target, this.surface.location) });
-  }
-
-  toolNamed(name: string): NonNullable<RunOptions["tools"]>[string] {
-    const { tools = {} } = this.options;
-    const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
-    if (!tool) throw new PreactError("missing_tool", `The run has no tool named ${name}. Pass it in the tools option.`);
-    return tool;
+    if (action.type === "switch") await this.#switchTo(action.surface);
+    else if (action.type !== "open") await this.surface.act(action, element);
+    else await this.surface.act({ ...action, target: addressOf(action.target, this.surface, this.#apps) });
+    return undefined;
   }
 
   /** The values for typing a template: the given ones, and those of its secrets. */
   async valuesFor(template: string, values: Values): Promise<Values> {
     const app = this.surface.app ?? this.home;
-    const secrets = this.vault.reveal(slotsOf(template), app, this.home);
-    return { ...values, ...(await this.call("A secret's function", "hook_failed", () => secrets)) };
+    const reveal = (): Promise<Values> => this.vault.reveal(slotsOf(template), app, this.home);
+    return { ...values, ...(await this.host.call("A secret's function", "hook_failed", reveal)) };
   }
 
   /** The last action's writes, once each has its answer and `isEnough` is content, or time is up. */
@@ -166,37 +152,6 @@ export class Run {
       const waitedMs = performance.now() - startedAt;
       const isAnswered = writes.every(({ status }) => status !== undefined);
       if (isAnswered ? isEnough(all) || waitedMs >= commitMs : waitedMs >= stepMs) return writes;
-    }
-  }
-
-  async askBeforeCommit(intent: string): Promise<void> {
-    const { beforeCommit } = this.options;
-    const step = { intent: this.vault.mask(intent) };
-    if (beforeCommit && (await this.ask("beforeCommit", () => beforeCommit(step))) === false) {
-      throw new PreactError("commit_declined", `beforeCommit declined this step, so it was not sent: ${intent}.`);
-    }
-  }
-
-  /** Calls a hook that may be waiting for a person, and so has no time limit but the run's. */
-  async ask<T>(name: string, hook: () => T | Promise<T>): Promise<T> {
-    try {
-      return await until(this.signal, hook());
-    } catch (error) {
-      throw asPreactError(error, "hook_failed", (cause) => `${name} threw: ${cause}`);
-    }
-  }
-
-  /** Calls the host's code under a time limit, and gives its failures a code. */
-  async call<T>(name: string, code: ErrorCode, work: (signal: AbortSignal) => T | Promise<T>): Promise<T> {
-    const { callMs } = this.settings.timeouts;
-    const late = (): PreactError =>
-      new PreactError(code, `${name} did not finish in ${callMs} ms. Fix it, or raise timeouts.callMs.`);
-    try {
-      return await within(callMs, this.signal, late, work);
-    } catch (error) {
-      this.signal.throwIfAborted();
-      if (PreactError.is(error, code) || PreactError.is(error, "secret_blocked")) throw error;
-      throw new PreactError(code, `${name} threw: ${messageOf(error)}`, { cause: error });
     }
   }
 
@@ -215,7 +170,15 @@ export class Run {
       throw new PreactError("invalid_action", `The agent has no executor named ${name}. It has: ${names}.`);
     }
     this.surface = surface;
+    surface.standBy();
     // The host handed this executor over, and with it whatever it shows when the run first turns to it.
-    if (surface.location === "" && (await surface.observe()) && surface.app) this.#apps.add(surface.app);
+    if (surface.location === "") await this.#allowAppInFront();
+  }
+
+  async #allowAppInFront(): Promise<string | undefined> {
+    await this.surface.observe();
+    const { app } = this.surface;
+    if (app) this.#apps.add(app);
+    return app;
   }
 }

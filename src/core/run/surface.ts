@@ -34,6 +34,7 @@ export class Surface {
   readonly #timeouts: Timeouts;
   readonly #signal: AbortSignal;
   #polled?: Screen;
+  #isLastToAct = false;
 
   constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal) {
     this.#executor = executor;
@@ -107,9 +108,16 @@ export class Surface {
     }
   }
 
-  /** Absent where writes cannot be seen. */
+  /** The writes of the run's last action. Absent where writes cannot be seen. */
   writes(): readonly Write[] | undefined {
-    return this.#executor.writes?.();
+    const writes = this.#executor.writes?.();
+    return writes && (this.#isLastToAct ? writes : []);
+  }
+
+  /** The run is acting elsewhere, so what the executor remembers belongs to an earlier action. */
+  standBy(): void {
+    this.#polled = undefined;
+    this.#isLastToAct = false;
   }
 
   async enter(apps: ReadonlySet<string>): Promise<(() => void) | undefined> {
@@ -123,6 +131,7 @@ export class Surface {
 
   #send(action: Action): Promise<unknown> {
     this.#polled = undefined;
+    this.#isLastToAct = true;
     const holdMs = action.type === "click" ? (action.holdMs ?? 0) : 0;
     return this.#call(action.type, (signal) => this.#executor.act(action, signal), holdMs);
   }

@@ -1,22 +1,26 @@
 // A run from end to end: recall, do, verify, and learn.
-import { messageOf, PreactError } from "../errors.js";
-import type { Candidate, Ruling } from "../gate.js";
+import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
 import { type Match, recall } from "../recall/recall.js";
-import { explainStanding } from "../recall/versions.js";
 import { StepError } from "../replay/failure.js";
 import { Script } from "../replay/script.js";
 import { plainValues } from "../secret.js";
-import { FORMAT, type Program, parseSkill, type Skill } from "../skill.js";
-import { outputOf, slotsUsedBy } from "../step.js";
+import { FORMAT } from "../skill.js";
+import { slotsUsedBy } from "../step.js";
 import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
+import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { follow } from "./follow.js";
-import { reset, Stage } from "./rehearse.js";
+import { reset } from "./rehearse.js";
+import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
 import { DoerSession } from "./session.js";
+import { healOf, keeping, type Proposal, submit } from "./submit.js";
 import { hasSideEffects, passesAlready, verify } from "./verify.js";
+
+/** The verifier has had its say by the time that a run ends with one of these. */
+const FROM_THE_VERIFIER: ReadonlySet<ErrorCode> = new Set(["verify_failed", "verifier_error", "gate_undid_work"]);
 
 export class Task {
   attempt: Attempt;
@@ -38,28 +42,14 @@ export class Task {
   async carryOut(): Promise<void> {
     const run = this.#run;
     const { goal, options } = run;
-    this.#app = await run.findApp();
-    const catalogue = await this.#library.catalogue();
-    const { match, notes } = recall(catalogue, {
-      goal,
-      params: options.params ?? {},
-      app: this.#app,
-      hasVerifier: !!options.verify,
-    });
-    run.notes.push(...notes, ...catalogue.problems.map(({ code, message }) => `${code}: ${message}`));
-    if (!match && !run.doer) {
-      const why = run.notes.join(" ") || "Run it once with a doer and a verifier to learn one.";
-      throw new PreactError(
-        "no_skill",
-        `No proven skill for ${this.#app} fits this goal, and there is no doer. ${why}`,
-      );
-    }
+    const match = await this.#recall();
     if (match) this.#prepare(match);
     const skill = match && { id: match.stored.skill.id, version: match.stored.skill.version };
     run.emit("start", { goal: run.vault.mask(fill(goal, plainValues(options.params ?? {}))), skill });
 
     await run.openStart();
-    if (match?.stored.standing.status !== "active") {
+    // A heal on probation may come to serve in its parent's place, and then this run is its proof.
+    if (!match || [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation")) {
       await run.surface.watch({ values: {}, calm: match ? "requests" : "all" });
       this.#passedBefore = await passesAlready(run);
       await run.enter();
@@ -74,12 +64,29 @@ export class Task {
     }
   }
 
+  /** Gives nothing if the task is the doer's. */
+  async #recall(): Promise<Match | undefined> {
+    const run = this.#run;
+    const { params = {}, verify } = run.options;
+    const app = await run.findApp();
+    this.#app = app;
+    const catalogue = await until(run.signal, this.#library.catalogue());
+    const { match, notes } = recall(catalogue, { goal: run.goal, params, app, hasVerifier: verify !== undefined });
+    run.notes.push(...notes, ...catalogue.problems.map(({ code, message }) => `${code}: ${message}`));
+    if (match || run.doer) return match;
+    const why = run.notes.join(" ") || "Run it once with a doer and a verifier to learn one.";
+    throw new PreactError("no_skill", `No proven skill for ${app} fits this goal, and there is no doer. ${why}`);
+  }
+
   /** Checks that the skill has all that it needs, before anything is opened. */
   #prepare({ stored, params }: Match): void {
     const { skill } = stored;
     this.stored = stored;
     this.attempt = new Attempt(this.#run, params);
-    for (const step of skill.steps) if (step.type === "tool") this.#run.toolNamed(step.name);
+    for (const step of skill.steps) if (step.type === "tool") this.#run.host.toolNamed(step.name);
+    if (skill.steps.length === 0) {
+      throw new PreactError("skill_unreadable", `Skill ${skill.id} has no steps. Remove it, and learn the task again.`);
+    }
     const missing = [...slotsUsedBy(skill.steps)].find(
       (name) => !Object.hasOwn(params, name) && !skill.outputs.includes(name),
     );
@@ -101,7 +108,7 @@ export class Task {
     const recording = session.recording(true);
     if (!run.settings.learn || recording.moments.length === 0) return;
     await this.#submit(async () => {
-      const program = await run.ask("The compiler", () => run.settings.compiler.compile(recording));
+      const program = await run.host.ask("The compiler", () => run.settings.compiler.compile(recording));
       const skill = {
         format: FORMAT,
         id: await this.#library.idFor(this.#app, program),
@@ -131,51 +138,28 @@ export class Task {
     const script = new Script(stored, alternatives);
     const isDone = async (): Promise<boolean> =>
       !hasSideEffects(run) && (await verify(run, this.attempt.outputs))?.passed === true;
-    let manner: Awaited<ReturnType<typeof follow>>;
     try {
-      manner = await follow(this.attempt, script, { goal: phrasing, mayHeal: run.settings.heal, inferred, isDone });
-      this.stored = script.stored;
+      await follow(this.attempt, script, { goal: phrasing, mayHeal: run.settings.heal, inferred, isDone });
       await this.#conclude();
     } catch (error) {
-      this.stored = script.stored;
-      await this.#blame(script, error);
+      const isClear = !run.journal.has("unknown");
+      await this.#review(script, isClear ? afterFailure(script, error, this.attempt.hasDoerRun) : undefined);
       throw error;
     }
-    if (manner === "misread" || !run.settings.learn) return;
-
-    if (script.stored.standing.status === "probation" && !this.#passedBefore && this.verified) {
-      const [status, reason] = script.isHealed
-        ? (["quarantined", "it drifted on its first real use"] as const)
-        : (["active", "it passed its verifier on its first real use"] as const);
-      await this.#keeping(async () => {
-        this.stored = await this.#library.setStatus(script.stored, status, reason);
-      });
+    await this.#review(script, this.verified ? afterSuccess(script) : undefined);
+    if (script.isHealed && script.setback !== "misread" && run.settings.learn) {
+      await this.#submit(async () => healOf(script, run.vault.names));
     }
-    if (!script.isHealed) return;
-    await this.#submit(async () => ({ skill: healedFrom(script, run.vault.names), lessons: script.lessons }));
   }
 
-  /** Quarantines a version whose own steps failed. Bad input, an abort or a broken verifier is not its fault. */
-  async #blame({ stored, isHealed }: Script, error: unknown): Promise<void> {
-    const isOnProbation = stored.standing.status === "probation";
-    const hasFailedVerifier =
-      PreactError.is(error, "verify_failed") && (isOnProbation || (!isHealed && !this.attempt.hasDoerRun));
-    const hasDrifted =
-      isOnProbation &&
-      ((error instanceof StepError && error.isDrift) ||
-        (this.attempt.hasDoerRun && PreactError.is(error, "doer_failed")));
-    if (
-      !this.#run.settings.learn ||
-      this.#passedBefore ||
-      this.#run.journal.has("unknown") ||
-      !(hasFailedVerifier || hasDrifted)
-    )
-      return;
-    await this.#keeping(async () => {
-      this.stored = await this.#library.quarantine(
-        stored,
-        hasFailedVerifier ? "it completed and then failed its verifier" : "it failed on its first real use",
-      );
+  /** Gives the version that was replayed its new standing, if this run can prove anything. */
+  async #review({ stored }: Script, change: Change | undefined): Promise<void> {
+    this.stored = stored;
+    if (!change || !this.#run.settings.learn || this.#passedBefore) return;
+    await keeping(this.#run, async () => {
+      this.stored = await (change.status === "quarantined"
+        ? this.#library.quarantine(stored, change.reason)
+        : this.#library.setStatus(stored, change.status, change.reason));
     });
   }
 
@@ -203,57 +187,18 @@ export class Task {
   async #settles(error: unknown): Promise<boolean> {
     const run = this.#run;
     const isOpen = run.journal.has("unknown") || PreactError.is(error, "commit_unknown");
-    const hasAsked =
-      this.verified ||
-      PreactError.is(error, "verify_failed") ||
-      PreactError.is(error, "verifier_error") ||
-      PreactError.is(error, "gate_undid_work");
+    const hasAsked = this.verified || (PreactError.is(error) && FROM_THE_VERIFIER.has(error.code));
     if (!isOpen || hasAsked || this.#passedBefore || run.signal.aborted) return false;
     this.verified = (await verify(run, this.attempt.outputs))?.passed === true;
     return this.verified;
   }
 
-  /** Puts a candidate to the gate and stores it as ruled. Whatever the gate does, the work is left done or the run fails. */
-  async #submit(propose: () => Promise<Pick<Candidate, "skill" | "lessons">>): Promise<void> {
-    const run = this.#run;
-    let stage: Stage | undefined;
-    let failure: unknown;
-    await this.#keeping(async () => {
-      const { skill, lessons } = await propose();
-      parseSkill({ ...skill, version: 1 }, "The compiler's program");
-      const own = new Stage(run, skill);
-      stage = own;
-      const evidence = !this.verified ? "no-verifier" : this.#passedBefore ? "passed-before" : "verified";
-      const rehearse = run.options.reset && run.options.verify && own.rehearse.bind(own);
-      const params = own.bind();
-      const candidate: Candidate = {
-        skill,
-        lessons,
-        values: plainValues(params ?? {}),
-        evidence,
-        trials: run.options.trials ?? [],
-        rehearse,
-      };
-      let ruling: Ruling = {
-        status: "rejected",
-        reason: "its phrasing does not fit the goal that it was learned from",
-      };
-      try {
-        if (params) ruling = await run.ask("The gate", () => run.settings.gate.judge(candidate));
-      } catch (error) {
-        // The run itself was verified, so the candidate is kept for its next use to prove.
-        failure = error;
-        ruling = {
-          status: this.verified && !own.workStands ? "probation" : "draft",
-          reason: `the gate could not finish: ${messageOf(error)}`,
-        };
-      }
-      const admitted = await this.#library.admit(skill, { ...ruling, reason: run.vault.mask(ruling.reason) });
-      if (admitted.standing.status !== "active") run.notes.push(explainStanding(admitted));
-      if (admitted.standing.status !== "rejected" || !this.stored) this.stored = admitted;
-    });
-
-    if (stage?.workStands !== false) {
+  /** Puts a candidate to the gate. Whatever the gate does, the work is left done or the run fails. */
+  async #submit(propose: () => Promise<Proposal>): Promise<void> {
+    const evidence = !this.verified ? "no-verifier" : this.#passedBefore ? "passed-before" : "verified";
+    const { stored, stage, failure } = await submit(this.#run, this.#library, evidence, propose);
+    if (stored && (stored.standing.status !== "rejected" || !this.stored)) this.stored = stored;
+    if (!stage || stage.workStands) {
       Object.assign(this.attempt.outputs, stage?.outputs);
       return;
     }
@@ -267,6 +212,9 @@ export class Task {
     try {
       if (!run.doer) throw new Error("There is no doer.");
       await reset(run);
+      // A reset that leaves the work standing must not get it done twice.
+      this.verified = await passesAlready(run);
+      if (this.verified) return;
       await run.journal.withdraw(() => true);
       const { steps } = this.attempt;
       this.attempt = new Attempt(run, run.options.params ?? {});
@@ -280,23 +228,4 @@ export class Task {
       );
     }
   }
-
-  /** Failing to keep a skill does not undo a task that is done. */
-  async #keeping(work: () => Promise<void>): Promise<void> {
-    try {
-      await work();
-    } catch (error) {
-      this.#run.notes.push(
-        `${PreactError.is(error) ? error.code : "internal"}: The skill was not updated. ${messageOf(error)}`,
-      );
-    }
-  }
-}
-
-function healedFrom({ stored, steps }: Script, secrets: string[]): Omit<Skill, "version"> {
-  const { version, ...parent } = stored.skill;
-  const outputs = [...new Set(steps.flatMap((step) => outputOf(step) ?? []))];
-  const newSecrets = secrets.filter((name) => slotsUsedBy(steps).has(name)).map((name) => [name, { type: "secret" }]);
-  const params: Program["params"] = { ...Object.fromEntries(newSecrets), ...parent.params };
-  return { ...parent, parent: version, params, outputs, steps };
 }

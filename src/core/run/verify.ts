@@ -48,7 +48,7 @@ function ask(run: Run, outputs: Outputs, params: Params): Promise<Answer> {
   const observe = async (): ReturnType<Run["surface"]["observe"]> => vault.maskScreen(await run.surface.observe());
   const verifier = toVerifier(options.verify as NonNullable<typeof options.verify>);
   run.leave();
-  return run.call("The verifier", "verifier_error", async (signal) =>
+  return run.host.call("The verifier", "verifier_error", async (signal) =>
     readVerdict(await verifier.verify({ goal, params, outputs }, { observe, signal })),
   );
 }

@@ -1,0 +1,80 @@
+// Putting a new skill, or a healed version, to the gate, and storing it as the gate rules.
+import { messageOf, PreactError } from "../errors.js";
+import type { Candidate, Ruling } from "../gate.js";
+import type { Library } from "../library.js";
+import { explainStanding } from "../recall/versions.js";
+import type { Script } from "../replay/script.js";
+import { plainValues } from "../secret.js";
+import { type Program, parseSkill } from "../skill.js";
+import { outputOf, slotsUsedBy } from "../step.js";
+import type { StoredSkill } from "../store.js";
+import { Stage } from "./rehearse.js";
+import type { Run } from "./run.js";
+
+export type Proposal = Pick<Candidate, "skill" | "lessons">;
+
+/** How far a submission got. */
+export interface Submission {
+  /** Knows whether the gate left the run's work done. */
+  stage?: Stage;
+  /** What kept the gate from finishing. */
+  failure?: unknown;
+  stored?: StoredSkill;
+}
+
+const MISFIT: Ruling = { status: "rejected", reason: "its phrasing does not fit the goal that it was learned from" };
+
+/** It never throws: what goes wrong is in the run's notes, or in `failure`. */
+export async function submit(
+  run: Run,
+  library: Library,
+  evidence: Candidate["evidence"],
+  propose: () => Promise<Proposal>,
+): Promise<Submission> {
+  const { reset, verify, trials = [] } = run.options;
+  const submission: Submission = {};
+
+  async function judge(proposal: Proposal, stage: Stage): Promise<Ruling> {
+    const params = stage.bind();
+    if (!params) return MISFIT;
+    const rehearse = reset && verify && stage.rehearse.bind(stage);
+    const candidate = { ...proposal, values: plainValues(params), evidence, trials, rehearse };
+    try {
+      return await run.host.ask("The gate", () => run.settings.gate.judge(candidate));
+    } catch (error) {
+      submission.failure = error;
+      // If only its rehearsal was cut short, a verified run's candidate is kept for its next use to prove.
+      const status = evidence === "verified" && !stage.workStands ? "probation" : "draft";
+      return { status, reason: `the gate could not finish: ${messageOf(error)}` };
+    }
+  }
+
+  await keeping(run, async () => {
+    const proposal = await propose();
+    parseSkill({ ...proposal.skill, version: 1 }, "The compiler's program");
+    submission.stage = new Stage(run, proposal.skill);
+    const { status, reason } = await judge(proposal, submission.stage);
+    submission.stored = await library.admit(proposal.skill, { status, reason: run.vault.mask(reason) });
+    if (submission.stored.standing.status !== "active") run.notes.push(explainStanding(submission.stored));
+  });
+  return submission;
+}
+
+/** The next version of a skill, from a script that replay had to change. */
+export function healOf({ stored, steps, lessons }: Script, secrets: string[]): Proposal {
+  const { version, ...parent } = stored.skill;
+  const outputs = [...new Set(steps.flatMap((step) => outputOf(step) ?? []))];
+  const newSecrets = secrets.filter((name) => slotsUsedBy(steps).has(name)).map((name) => [name, { type: "secret" }]);
+  const params: Program["params"] = { ...Object.fromEntries(newSecrets), ...parent.params };
+  return { skill: { ...parent, parent: version, params, outputs, steps }, lessons };
+}
+
+/** Failing to keep a skill does not undo a task that is done, so it is only noted. */
+export async function keeping(run: Run, work: () => Promise<void>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    const code = PreactError.is(error) ? error.code : "internal";
+    run.notes.push(`${code}: The skill was not updated. ${messageOf(error)}`);
+  }
+}
