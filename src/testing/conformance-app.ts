@@ -1,5 +1,6 @@
 // The small app that executors are tried on, as a web page and as a fake. Another platform builds its own like them.
 import type { FakeApp } from "./fake-executor.js";
+import type { Content } from "./widgets.js";
 
 /** The conformance app as a web page. Serve it from anywhere. */
 export const conformancePage = `<!doctype html>
@@ -34,7 +35,7 @@ const FIRST_STATE = { status: "Ready", agrees: false, customers: ["Acme", "Acme 
 export const conformanceApp: FakeApp<typeof FIRST_STATE> = {
   state: FIRST_STATE,
   onOpen: (state) => Object.assign(state, structuredClone(FIRST_STATE)),
-  screen(state, ui) {
+  screen(state, ui): Content[] {
     const save = (form: Record<string, string>): void => {
       state.status = `Saved ${form.Name}`;
     };

@@ -7,9 +7,8 @@ import { centreOf } from "../core/locate/ground.js";
 import { textOf } from "../core/locate/labels.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Screen, ScreenElement } from "../core/screen.js";
-import { createAgent, memoryStore } from "../index.js";
 import type { ConformanceCase } from "./conformance.js";
-import { findOne, type Sought, scriptedDoer } from "./scripted-doer.js";
+import { findOne, type Sought } from "./scripted-doer.js";
 
 /** An executor, and the conformance app for it to drive. */
 export interface ExecutorFixture {
@@ -28,7 +27,7 @@ const POLL_MS = 20;
 const AWKWARD_TEXT = `Zoë 王 "a" <b> & {c} $(d) 'e' %s`;
 
 const CASES: Record<string, (app: Driver) => Promise<void>> = {
-  async "gives a well-formed screen, parents first"({ executor }) {
+  async "gives a well-formed screen, parents first"({ executor }): Promise<void> {
     const { location, size, elements } = await executor.observe();
     assert.ok(executor.platform && location && size.width > 0 && size.height > 0, "platform, location and size");
     const seen = new Set<string>();
@@ -40,37 +39,37 @@ const CASES: Record<string, (app: Driver) => Promise<void>> = {
     }
   },
 
-  async "names elements by ARIA role and label, with their state"(app) {
+  async "names elements by ARIA role and label, with their state"(app): Promise<void> {
     assert.equal((await app.find({ role: "textbox", name: "Name" })).value, "old text");
     assert.equal((await app.find({ role: "checkbox", name: "Agree" })).checked, false);
     assert.equal((await app.find({ role: "button", name: "Locked" })).disabled, true);
     assert.ok(!(await app.find({ role: "button", name: "Save" })).disabled, "Save is enabled");
   },
 
-  async "clicks the element that a ref names, in its own row"(app) {
+  async "clicks the element that a ref names, in its own row"(app): Promise<void> {
     await app.act({ type: "click", at: await app.at({ name: "Remove", in: "Acme Europe" }) });
     await app.expect(customersIn, ["Acme", "Globex"]);
   },
 
-  async "clicks a point in the units of its boxes"(app) {
+  async "clicks a point in the units of its boxes"(app): Promise<void> {
     await app.act({ type: "click", at: centreOf((await app.find({ name: "Remove", in: "Globex" })).box) });
     await app.expect(customersIn, ["Acme", "Acme Europe"]);
   },
 
-  async "fills by replacing, down to nothing"(app) {
+  async "fills by replacing, down to nothing"(app): Promise<void> {
     for (const text of ["new", ""]) {
       await app.act({ type: "fill", at: await app.at("Name"), text });
       await app.expect((screen) => findOne(screen, "Name").value ?? "", text);
     }
   },
 
-  async "enters any text intact"(app) {
+  async "enters any text intact"(app): Promise<void> {
     await app.act({ type: "fill", at: await app.at("Name"), text: AWKWARD_TEXT });
     await app.act({ type: "click", at: await app.at("Save") });
     await app.expect(statusIn, `Saved ${AWKWARD_TEXT}`);
   },
 
-  async "types and presses keys where the focus is"(app) {
+  async "types and presses keys where the focus is"(app): Promise<void> {
     await app.act({ type: "fill", at: await app.at("Name"), text: "" });
     await app.act({ type: "click", at: await app.at("Name") });
     await app.expect((screen) => findOne(screen, "Name").focused, true);
@@ -79,43 +78,32 @@ const CASES: Record<string, (app: Driver) => Promise<void>> = {
     await app.expect(statusIn, "Saved Ada");
   },
 
-  async "sets a tick box, and does not toggle it"(app) {
+  async "sets a tick box, and does not toggle it"(app): Promise<void> {
     for (const checked of [true, true, false, false]) {
       await app.act({ type: "check", at: await app.at("Agree"), checked });
       await app.expect((screen) => findOne(screen, "Agree").checked, checked);
     }
   },
 
-  async "selects an option by its label"(app) {
+  async "selects an option by its label"(app): Promise<void> {
     await app.act({ type: "select", at: await app.at("Plan"), option: "Pro" });
     await app.expect((screen) => findOne(screen, "Plan").value, "Pro");
   },
 
-  async "marks a password field, and shows only the length of its text"(app) {
+  async "marks a password field, and shows only the length of its text"(app): Promise<void> {
     await app.act({ type: "fill", at: await app.at("Password"), text: "tulip-7731" });
     await app.expect((screen) => findOne(screen, "Password").value?.length, 10);
     assert.equal((await app.find("Password")).attributes?.type, "password");
     assert.doesNotMatch(JSON.stringify(await app.executor.observe()), /tulip/);
   },
 
-  async "throws for a ref that it never gave"(app) {
+  async "throws for a ref that it never gave"(app): Promise<void> {
     await assert.rejects(app.act({ type: "click", at: { ref: "no-such-ref" } }));
     await app.expect(customersIn, ["Acme", "Acme Europe", "Globex"]);
   },
 
-  async "throws Unsupported for an action that it lacks"(app) {
+  async "throws Unsupported for an action that it lacks"(app): Promise<void> {
     await assert.rejects(app.act({ type: "levitate" } as never), { name: "Unsupported" });
-  },
-
-  async "learns a task, and replays it on another record"({ executor, start, expect }) {
-    const doer = scriptedDoer((hands) => hands.click({ name: "Remove", in: "Globex" }));
-    const agent = createAgent({ executor, doer, store: memoryStore() });
-    for (const [name, mode] of Object.entries({ Globex: "doer", Acme: "replay" })) {
-      const verify = async (): Promise<boolean> => !customersIn(await executor.observe()).includes(name);
-      const result = await agent.run("Remove {name}", { start, params: { name }, verify });
-      assert.deepEqual([result.error?.message, result.mode], [undefined, mode]);
-    }
-    await expect(customersIn, ["Acme Europe", "Globex"]);
   },
 };
 

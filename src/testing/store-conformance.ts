@@ -19,12 +19,12 @@ const AWKWARD_TEXTS = [
 ];
 
 const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
-  async "starts empty"(store) {
+  async "starts empty"(store): Promise<void> {
     const { skills, problems } = await store.list(SCOPE);
     assert.deepEqual([skills, problems], [[], []]);
   },
 
-  async "gives back what was added, numbering each skill's versions from 1"(store) {
+  async "gives back what was added, numbering each skill's versions from 1"(store): Promise<void> {
     const heal = { ...sample("refund"), parent: 1, outputs: ["total"] };
     await store.add(SCOPE, sample("refund"), RETIRED);
     const added = await store.add(SCOPE, heal, ACTIVE);
@@ -35,13 +35,13 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(listed, added);
   },
 
-  async "gives racing writers a number each"(store) {
+  async "gives racing writers a number each"(store): Promise<void> {
     const added = await Promise.all([1, 2, 3, 4, 5, 6].map(() => store.add(SCOPE, sample("refund"), ACTIVE)));
     assert.deepEqual(added.map(({ skill }) => skill.version).sort(), [1, 2, 3, 4, 5, 6]);
     assert.equal((await summary(store)).length, 6);
   },
 
-  async "keeps its own copy of what it is given"(store) {
+  async "keeps its own copy of what it is given"(store): Promise<void> {
     const [skill, standing, record] = [sample("refund"), { ...ACTIVE }, structuredClone(SENT)];
     await store.add(SCOPE, skill, standing);
     await withKey(store, SCOPE, "k", (claim) => claim.write(record));
@@ -53,13 +53,13 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(await recordOf(store, SCOPE, "k"), SENT);
   },
 
-  async "refuses a skill that it could not read back"(store) {
+  async "refuses a skill that it could not read back"(store): Promise<void> {
     await assert.rejects(store.add(SCOPE, sample("../refund"), ACTIVE));
     await assert.rejects(store.add(SCOPE, { ...sample("refund"), phrasings: [] }, ACTIVE));
     assert.deepEqual(await summary(store), []);
   },
 
-  async "changes one version's standing, and back"(store) {
+  async "changes one version's standing, and back"(store): Promise<void> {
     await store.add(SCOPE, sample("refund"), ACTIVE);
     await store.add(SCOPE, sample("refund"), ACTIVE);
     await store.setStanding(SCOPE, "refund", 1, RETIRED);
@@ -68,7 +68,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(await summary(store), ["refund 1 active", "refund 2 active"]);
   },
 
-  async "says unknown_skill for the standing of a version that it lacks"(store) {
+  async "says unknown_skill for the standing of a version that it lacks"(store): Promise<void> {
     await store.add(SCOPE, sample("refund"), ACTIVE);
     await assert.rejects(store.setStanding(SCOPE, "refund", 2, RETIRED), { code: "unknown_skill" });
     await assert.rejects(store.setStanding("other", "refund", 1, RETIRED), { code: "unknown_skill" });
@@ -77,7 +77,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     }
   },
 
-  async "removes every version of a skill, and nothing else"(store) {
+  async "removes every version of a skill, and nothing else"(store): Promise<void> {
     for (const id of ["refund", "refund", "refund-all"]) await store.add(SCOPE, sample(id), ACTIVE);
     await store.add("other", sample("refund"), ACTIVE);
     assert.equal((await summary(store)).length, 3);
@@ -86,7 +86,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(await summary(store, "other"), ["refund 1 active"]);
   },
 
-  async "lists the very same catalogue until something changes, and never alters one"(store) {
+  async "lists the very same catalogue until something changes, and never alters one"(store): Promise<void> {
     await store.add(SCOPE, sample("refund"), ACTIVE);
     const before = await store.list(SCOPE);
     await withKey(store, SCOPE, "k", (claim) => claim.write(SENT));
@@ -97,14 +97,14 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(before.skills, [{ skill: { ...sample("refund"), version: 1 }, standing: ACTIVE }]);
   },
 
-  async "keeps the objects of versions that have not changed"(store) {
+  async "keeps the objects of versions that have not changed"(store): Promise<void> {
     await store.add(SCOPE, sample("refund"), ACTIVE);
     const [first] = (await store.list(SCOPE)).skills;
     await store.add(SCOPE, sample("refund"), ACTIVE);
     assert.ok(first && (await store.list(SCOPE)).skills.includes(first));
   },
 
-  async "keeps scopes apart, whatever their text"(store) {
+  async "keeps scopes apart, whatever their text"(store): Promise<void> {
     for (const [index, scope] of AWKWARD_TEXTS.entries()) {
       await store.add(scope, sample(`skill-${index}`), ACTIVE);
       await withKey(store, scope, "k", (claim) => claim.write({ ...SENT, request: `${index}` }));
@@ -115,7 +115,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     }
   },
 
-  async "keeps keys apart, whatever their text"(store) {
+  async "keeps keys apart, whatever their text"(store): Promise<void> {
     for (const [index, key] of AWKWARD_TEXTS.entries()) {
       await withKey(store, SCOPE, key, (claim) => claim.write({ ...SENT, request: `${index}` }));
     }
@@ -124,7 +124,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     }
   },
 
-  async "hands a key's last record to its next holder"(store) {
+  async "hands a key's last record to its next holder"(store): Promise<void> {
     assert.equal(await recordOf(store, SCOPE, "k"), undefined);
     await withKey(store, SCOPE, "k", async (claim) => {
       assert.equal(claim.record, undefined);
@@ -134,7 +134,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     assert.deepEqual(await recordOf(store, SCOPE, "k"), DONE);
   },
 
-  async "gives a key to one of several racing runs, and holds up no other key"(store) {
+  async "gives a key to one of several racing runs, and holds up no other key"(store): Promise<void> {
     const claims = await Promise.all([1, 2, 3, 4, 5, 6].map(() => store.claim(SCOPE, "k")));
     try {
       assert.equal(claims.filter(Boolean).length, 1);
@@ -146,7 +146,7 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     }
   },
 
-  async "lets a released claim neither write nor release the next holder's"(store) {
+  async "lets a released claim neither write nor release the next holder's"(store): Promise<void> {
     const old = await withKey(store, SCOPE, "k", async (claim) => claim);
     await withKey(store, SCOPE, "k", async () => {
       await assert.rejects(old.write(SENT));

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
+import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchBrowser, playwright } from "../../src/platforms/playwright/index.js";
 import { conformanceApp, conformancePage, executorConformance, fakeExecutor } from "../../src/testing/index.js";
@@ -13,8 +14,8 @@ describe.each([false, true])("fakeExecutor, polled: %s", (polled) => {
 
 describe("playwright", () => {
   const server = createServer((_, response) => response.setHeader("content-type", "text/html").end(conformancePage));
-  let browser;
-  let page;
+  let browser: Browser;
+  let page: Page;
   beforeAll(async () => {
     await once(server.listen(0, "127.0.0.1"), "listening");
     browser = await launchBrowser();
