@@ -94,6 +94,18 @@ describe("a commit is sent at most once", () => {
     expect(site.requests.filter((url) => url === "/two")).toHaveLength(1);
   });
 
+  test("a link that had to be clicked twice is one step", async () => {
+    const site = await open(`<a href=/next onclick="this.onclick = null; return false">Next</a>`);
+    site.answer = ({ url }, response) =>
+      url === "/next" && response.end("<form method=post action=/save><button name=go>Go</button></form>");
+    const steps = await site.learn("Start it", undefined, async ({ click }) => {
+      for (const selector of ["a", "a", "button"]) await click(selector);
+    });
+    expect(steps).toHaveLength(2);
+    site.html = "<a href=/next>Next</a>";
+    expectSaved(await site.replay(), "go=");
+  });
+
   test("two presses that each had an effect both stay", async () => {
     const site = await open(`<span id=n>0</span><button id=more onclick="$('#n').textContent++">+</button>
       <button id=buy onclick="save($('#n').textContent)">Buy</button>`);

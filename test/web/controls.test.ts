@@ -40,6 +40,24 @@ describe("controls", () => {
     expectSaved(await site.replay({ status: "Shipped" }), ["Shipped", true]);
   });
 
+  test("a suggestion is picked by its whole name", async () => {
+    const site = await open(`<input role=combobox aria-label=City><ul role=listbox></ul>
+      <button onclick="save($('input').dataset.picked)">Save</button><script>
+      $("input").oninput = ({ target: { value } }) => fetch("/hints").then(() => $("ul").innerHTML = ["New York", "York", "Leeds"]
+        .filter((city) => city.includes(value)).map((city) => "<li role=option>" + city.replace(value, "<b>$&</b>")).join(""));
+      $("ul").onclick = ({ target }) => {
+        $("input").value = $("input").dataset.picked = target.closest("li").textContent;
+        $("ul").innerHTML = "";
+      }</script>`);
+    await site.learn("Move to Leeds", undefined, async ({ fill, click }) => {
+      await fill("input", "Leeds");
+      await click("li");
+      await click("button");
+    });
+    expectSaved(await site.replay(undefined, { goal: "Move to York" }), "York");
+    expectStopped(await site.replay(undefined, { goal: "Move to New" }));
+  });
+
   test("a menu that opens on hover, and a rich-text editor", async () => {
     const site = await open(`<style>#menu button { display: none } #menu:hover button { display: block }</style>
       <div contenteditable aria-label=Description><p>Old</p><p>text</p></div>

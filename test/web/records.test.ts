@@ -109,7 +109,7 @@ describe("the right record or none", () => {
       <dialog><p></p><button onclick="$('dialog').close()">Cancel</button><button id=yes>Yes</button></dialog><script>
       function ask(asked) {
         const name = ${subject};
-        $("dialog p").textContent = "Archive " + name + "?";
+        $("dialog p").textContent = "Archive " + name + " (" + name.toUpperCase().slice(0, 3) + ")?";
         $("#yes").onclick = () => ($("dialog").close(), save(name));
         $("dialog").showModal();
       }</script>`;
@@ -129,6 +129,15 @@ describe("the right record or none", () => {
       <button onclick="save([...document.querySelectorAll(':checked')].map((box) => box.value))">Archive</button>`);
     await site.learn(GOAL, { name: "Globex" }, ({ click }) => click("[value=Globex]").then(() => click("button")));
     expectSaved(await site.replay({ name: "Acme Labs" }), ["Acme Labs"]);
+  });
+
+  test("the same button in two rows makes two commits", async () => {
+    const site = await open(LAYOUTS.table(ROWS).replaceAll("<button", "<a href=/help>Help</a><button"));
+    await site.learn("Archive {first} and {second}", { first: "Globex", second: "Initech" }, async ({ click }) => {
+      await click("[data-of=Globex]");
+      await click("[data-of=Initech]");
+    });
+    expectSaved(await site.replay({ first: "Initech", second: "Globex" }), "Initech", "Globex");
   });
 
   test("the last row is scrolled clear of a fixed bar", async () => {

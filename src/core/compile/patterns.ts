@@ -15,6 +15,7 @@ export function aroundValues(template: string, keeps: (piece: string) => boolean
 
 /** Of a sentence, only the first value and the word on either side, which show where that value ends. */
 export function besideValues(template: string): string {
-  const [, head, middle, tail] = /^(.*?)((?:\S+ )?\S*\{[\p{L}_][^{}]*\}(?:\S+| \S+)?)(.*)$/su.exec(template) ?? [];
+  const [, head, middle, tail] =
+    /^(.*?)((?:\S+ )?\S*\{[\p{L}_][^{}]*\}(?:\S+| \S+)?)(.*)$/su.exec(aroundValues(template)) ?? [];
   return middle === undefined ? template : `${head && "{*}"}${middle}${tail && "{*}"}`;
 }

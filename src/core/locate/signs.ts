@@ -23,6 +23,8 @@ const REJECTION =
   /\b(required|invalid|must|already|wrong|incorrect|denied|rejected|not (allowed|permitted|valid)|too (long|short|large|small|many)|correct the)/i;
 const TROUBLE = /\b(error|fail(ed|ure)?|went wrong|could ?n[o']t|can ?n[o']t|unable|lost|timed? out|try again)\b/i;
 
+const ROWS: ReadonlySet<string> = new Set(["row", "listitem"]);
+
 const known = new WeakMap<Tree, Signs>();
 
 export function signsOf(tree: Tree): Signs {
@@ -59,7 +61,7 @@ export function complaintIn(alerts: string[], values: Values): { text: string; r
 
 /** Equal for two presses that would make the same commit: the same control, record and values. */
 export function fingerprint(tree: Tree, element: ScreenElement): string {
-  const [record] = levelsAround(tree, element);
+  const record = tree.closest(element, ROWS) ?? levelsAround(tree, element).next().value;
   const isField = ({ role }: ScreenElement): boolean => FIELDS.has(role) && role !== "searchbox";
   const form = tree.lineage(element).find(({ role }) => role === "form");
   const fields = (form ? tree.subtree(form) : tree.screen.elements).filter(isField);
