@@ -1,6 +1,7 @@
 // What a doer's action was, in words and in the journal's terms.
 import type { Action } from "../action.js";
 import { looksLikeCommit } from "../compile/commits.js";
+import { describeTarget } from "../compile/intent.js";
 import { type Move, signsAround } from "../compile/moves.js";
 import type { Moment } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
@@ -18,7 +19,8 @@ export function describeAction(action: Action, element: ScreenElement | undefine
   const verb = action.type.replace(/^./, (initial) => initial.toUpperCase());
   const record = element && tree.closest(element, RECORDS);
   const [key] = record ? dataIn(tree, record).map(dataOf) : [];
-  const subject = element && `the "${nameOf(tree, element)}" ${element.role}${key ? ` of "${key}"` : ""}`;
+  const subject =
+    element && describeTarget({ role: element.role, name: nameOf(tree, element) }) + (key ? ` of "${key}"` : "");
   const { text, option, keys, target, name, surface } = action as Partial<Record<string, string>>;
   const detail = text ?? option ?? keys ?? target ?? name ?? surface;
   return [
