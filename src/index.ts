@@ -6,6 +6,7 @@ import { type Agent, DefaultAgent } from "./core/agent.js";
 import { compile } from "./core/compile/compile.js";
 import type { Compiler } from "./core/compiler.js";
 import type { Executor } from "./core/executor.js";
+import { modelsByRole } from "./core/model.js";
 import { type AgentOptions, checkAgentOptions, DEFAULT_TIMEOUTS } from "./core/options.js";
 import { defaultGate } from "./gate/gate.js";
 import { fileStore } from "./store/file.js";
@@ -23,6 +24,7 @@ export function createAgent(options: AgentOptions): Agent {
     executors: new Map(Object.entries(executors)),
     doer,
     confirm,
+    models: modelsByRole(options.model),
     store: options.store ?? fileStore(".preact"),
     compiler: options.compiler ?? defaultCompiler,
     gate: options.gate ?? defaultGate,
@@ -42,6 +44,8 @@ export type { Executor, Write } from "./core/executor.js";
 export type { Candidate, Gate, Rehearsal, Ruling } from "./core/gate.js";
 export type { SkillEntry, SkillLibrary } from "./core/library.js";
 export type { Probe, Sighting } from "./core/locate/watch.js";
+export type { Embedder, Model, Models, Question, Role } from "./core/model.js";
+export type { RunUsage, Tokens } from "./core/model-usage.js";
 export type { AgentOptions, Budget, RunOptions, Timeouts, Tool } from "./core/options.js";
 export type { Json, Outputs, Params, Values } from "./core/params.js";
 export type { Perturbation } from "./core/perturbation.js";

@@ -35,6 +35,14 @@ export type ErrorCode =
   | "invalid_action"
   | "aborted"
   | "budget_spent"
+  // Models
+  | "missing_key"
+  | "model_rejected"
+  | "model_unavailable"
+  | "model_refused"
+  | "model_failed"
+  | "doer_stuck"
+  | "impossible"
   // The host's own code
   | "verify_failed"
   | "verifier_error"

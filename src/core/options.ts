@@ -6,6 +6,7 @@ import type { Doer } from "./doer.js";
 import { PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";
 import type { Gate } from "./gate.js";
+import { type Model, type Models, ROLES } from "./model.js";
 import type { Params } from "./params.js";
 import { isSecret } from "./secret.js";
 import type { SkillStore } from "./store.js";
@@ -15,6 +16,8 @@ import type { Verifier, VerifierFunction } from "./verifier.js";
 export interface AgentOptions {
   /** With several, by name, a skill may cross from one to another. A run starts on the first. */
   executor: Executor | Record<string, Executor>;
+  /** From a provider. Give one for everything, or one for each role. */
+  model?: Model | Models;
   /** Without one the agent only replays. */
   doer?: Doer;
   /** Default: `fileStore(".preact")`. */
@@ -96,6 +99,7 @@ function having(what: string, ...methods: string[]): z.ZodType {
 }
 
 const executor = having("an executor", "observe", "act");
+const model = having("a model", "ask");
 const doer = having("a doer", "run");
 const params = z.record(
   nameSchema,
@@ -110,6 +114,12 @@ const agentOptions = z.strictObject({
     [executor, z.record(z.string(), executor).refine((named) => Object.keys(named).length > 0)],
     "expected an executor (an object with observe() and act()), or several by name",
   ),
+  model: z
+    .union(
+      [model, z.partialRecord(z.enum(ROLES), model.optional())],
+      `expected a model, such as anthropic(), or models by role: ${ROLES.join(", ")}`,
+    )
+    .optional(),
   doer: doer.optional(),
   store: having("a store", "list", "add", "setStanding", "remove", "claim").optional(),
   compiler: having("a compiler", "compile").optional(),

@@ -1,5 +1,5 @@
-import type { Usage } from "./doer.js";
 import type { ErrorCode } from "./errors.js";
+import type { RunUsage } from "./model-usage.js";
 import type { Outputs, Params } from "./params.js";
 import type { Commit, Status } from "./store.js";
 
@@ -18,7 +18,7 @@ export interface RunResult {
   error?: Failure;
   params: Params;
   steps: StepReport[];
-  usage: Usage;
+  usage: RunUsage;
   notes: string[];
 }
 

@@ -2,10 +2,13 @@
 import type { Action } from "../action.js";
 import { appOf, isUrl, outOfBounds } from "../apps.js";
 import type { Compiler } from "../compiler.js";
-import type { Doer, Usage } from "../doer.js";
+import type { Doer } from "../doer.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import type { Gate } from "../gate.js";
+import type { Models } from "../model.js";
+import { Adviser } from "../model-adviser.js";
+import { noUsage, type RunUsage } from "../model-usage.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
 import type { Json, Values } from "../params.js";
 import type { AgentEvents } from "../result.js";
@@ -23,6 +26,7 @@ import { Surface } from "./surface.js";
 /** An agent's options, with the defaults in place. */
 export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
   executors: ReadonlyMap<string, Executor>;
+  models: Models;
   store: SkillStore;
   compiler: Compiler;
   gate: Gate;
@@ -47,7 +51,8 @@ export class Run {
   readonly vault: Vault;
   readonly host: Host;
   readonly journal: Journal;
-  readonly usage: Usage = { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
+  readonly adviser: Adviser;
+  readonly usage: RunUsage = { ...noUsage(), byRole: {} };
   readonly notes: string[] = [];
   /** Keeps the journal with the run's key, if it has one. */
   save: (commits: Commit[]) => Promise<void> = async () => {};
@@ -68,6 +73,7 @@ export class Run {
     this.#emit = emit;
     this.vault = new Vault(options.params ?? {});
     this.host = new Host(options, settings.timeouts.callMs, this.vault, signal);
+    this.adviser = new Adviser(this);
     this.journal = new Journal(
       (commits) => this.save(commits.map((commit) => ({ ...commit, intent: this.vault.mask(commit.intent) }))),
       (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),

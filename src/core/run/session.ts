@@ -6,6 +6,7 @@ import type { Moment, Recording } from "../compiler.js";
 import type { Session, Usage } from "../doer.js";
 import { asPreactError, PreactError } from "../errors.js";
 import { textOf } from "../locate/labels.js";
+import { addUsage } from "../model-usage.js";
 import { DEFAULT_BUDGET } from "../options.js";
 import type { Screen, ScreenElement } from "../screen.js";
 import { fill } from "../template.js";
@@ -65,7 +66,7 @@ export class DoerSession {
       const reason = this.#stop.signal.aborted ? this.#stop.signal.reason : error;
       if (!this.#isHandedBack) throw asPreactError(reason, "doer_failed", (cause) => `The doer gave up: ${cause}`);
     } finally {
-      if (!this.#hasReported) run.usage.modelCalls++;
+      if (!this.#hasReported) addUsage(run.usage, "doer", { modelCalls: 1 });
       this.#stop.abort(new PreactError("aborted", "The doer's session is over."));
       unlink();
       // An action that the doer did not wait for must not land after the run has moved on.
@@ -106,7 +107,7 @@ export class DoerSession {
       act: (action) => this.#inTurn(() => this.#act(action)),
       report: (more: Partial<Usage>) => {
         this.#hasReported = true;
-        for (const key of ["modelCalls", "inputTokens", "outputTokens"] as const) usage[key] += more[key] ?? 0;
+        addUsage(usage, "doer", more);
       },
     };
   }

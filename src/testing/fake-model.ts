@@ -1,0 +1,52 @@
+// A scripted stand-in for a model. It keeps what it was sent, and throws on anything that its script does not cover.
+import { PreactError } from "../core/errors.js";
+import type { Model, Question } from "../core/model.js";
+import type { Tokens } from "../core/model-usage.js";
+
+export interface FakeModelScript {
+  /** One answer for each question, in order, or a function that answers them all. An `Error` is thrown. */
+  answers?: unknown[] | ((question: Question) => unknown);
+  /** Gives the model an embedder. */
+  embed?: (text: string) => number[];
+}
+
+export interface FakeModel extends Model {
+  readonly questions: Question[];
+  /** The texts of each call to its embedder. */
+  readonly embedded: string[][];
+}
+
+/** What each of its calls claims to cost. */
+const TOKENS: Tokens = { inputTokens: 100, outputTokens: 10 };
+
+export function fakeModel({ answers = [], embed }: FakeModelScript = {}): FakeModel {
+  const questions: Question[] = [];
+  const embedded: string[][] = [];
+  return {
+    name: "fake",
+    questions,
+    embedded,
+    ask: async (question) => ({ answer: await next(answers, questions, question, "question"), tokens: TOKENS }),
+    embedder: embed && {
+      name: "fake",
+      embed: async (texts) => {
+        embedded.push(texts);
+        return { vectors: texts.map((text) => embed(text)), tokens: TOKENS };
+      },
+    },
+  };
+}
+
+async function next<In, Out>(
+  script: (Out | Error)[] | ((input: In) => Out | Promise<Out>),
+  log: In[],
+  input: In,
+  what: string,
+): Promise<Out> {
+  const count = log.push(input);
+  const scripted = typeof script === "function" ? await script(input) : script[count - 1];
+  if (scripted === undefined)
+    throw new PreactError("model_failed", `The fake model has no script for ${what} ${count}. Add one.`);
+  if (scripted instanceof Error) throw scripted;
+  return scripted;
+}
