@@ -6,7 +6,7 @@ import type { Skill } from "./skill.js";
 export interface SkillStore {
   /**
    * Every version in the scope. It is called on each run, so it should be cheap, and return the very same object for
-   * as long as nothing has changed: the recall index is built once for each.
+   * as long as nothing has changed: the recall index is updated once for each.
    */
   list(scope: string): Promise<Catalogue>;
   /** Stores the next version of `skill.id`. Versions are immutable, and racing writers each get their own number. */
@@ -17,12 +17,42 @@ export interface SkillStore {
   remove(scope: string, id: string): Promise<void>;
   /** Takes sole hold of a run's key. Gives nothing while a live run, in any process, holds it. */
   claim(scope: string, key: string): Promise<Claim | undefined>;
+  /** Optional: counts of replays. Without them, `skills.stats` is empty. */
+  readonly stats?: StatsStore;
+  /** Optional: a lasting index for each `space`, which is one embedder and one app. Default: a scan in memory. */
+  vectors?(scope: string, space: string): VectorIndex;
+}
+
+export interface StatsStore {
+  /** Counts one replay. A version that the store lacks is ignored, and removing a skill removes its counts. */
+  add(scope: string, id: string, version: number, replay: { succeeded: boolean; ms: number }): Promise<void>;
+  /** One tally for each version that has been replayed, oldest first. */
+  get(scope: string, id: string): Promise<Tally[]>;
+}
+
+export interface Tally {
+  version: number;
+  succeeded: number;
+  failed: number;
+  /** The time that the replays which succeeded took, all together. */
+  totalMs: number;
+}
+
+/** Vectors of length 1, all with as many dimensions. It is only a cache: whatever it lacks is added again. */
+export interface VectorIndex {
+  keys(): Promise<Iterable<string>>;
+  /** A key that it already has is passed over. */
+  add(entries: readonly { key: string; vector: readonly number[] }[]): Promise<void>;
+  /** The keys with the greatest inner product, best first. Fewer than `count` only if there are no more. */
+  nearest(vector: readonly number[], count: number): Promise<string[]>;
 }
 
 export interface Catalogue {
   readonly skills: readonly StoredSkill[];
   /** One error for each version that could not be read. The others are served all the same. */
   readonly problems: readonly PreactError[];
+  /** Optional: the versions, by id, of each skill that differs from an earlier catalogue. It saves comparing them all. */
+  changesSince?(earlier: Catalogue): ReadonlyMap<string, readonly StoredSkill[]> | undefined;
 }
 
 export interface StoredSkill {

@@ -1,11 +1,12 @@
-import type { Catalogue, Claim, KeyRecord, SkillStore, StoredSkill } from "../core/store.js";
+import type { Claim, KeyRecord, SkillStore, Tally } from "../core/store.js";
 import { checkedRecord, checkedSkill, checkedStanding, claimReleased, unknownVersion } from "./checks.js";
+import { EMPTY, Ledger } from "./ledger.js";
+import { counted } from "./tally.js";
 
 interface Scope {
   /** Each skill's versions, in order from 1. */
-  skills: Map<string, StoredSkill[]>;
-  /** Dropped on every change, and made again when next asked for. */
-  catalogue?: Catalogue;
+  skills: Ledger;
+  tallies: Map<string, Tally[]>;
   records: Map<string, KeyRecord>;
   held: Set<string>;
 }
@@ -15,39 +16,45 @@ export function memoryStore(): SkillStore {
   const scopes = new Map<string, Scope>();
 
   function open(name: string): Scope {
-    const scope = scopes.get(name) ?? { skills: new Map(), records: new Map(), held: new Set() };
+    const scope = scopes.get(name) ?? { skills: new Ledger(), tallies: new Map(), records: new Map(), held: new Set() };
     scopes.set(name, scope);
     return scope;
   }
 
   return {
     async list(name) {
-      const scope = open(name);
-      scope.catalogue ??= { skills: [...scope.skills.values()].flat(), problems: [] };
-      return scope.catalogue;
+      return open(name).skills.catalogue();
     },
 
     async add(name, skill, standing) {
-      const scope = open(name);
-      const versions = scope.skills.get(skill.id) ?? [];
+      const { skills } = open(name);
+      const versions = skills.get(skill.id).skills;
       const stored = { skill: checkedSkill(skill, versions.length + 1), standing: checkedStanding(standing) };
-      scope.skills.set(skill.id, [...versions, stored]);
-      scope.catalogue = undefined;
+      skills.set(skill.id, { skills: [...versions, stored], problems: [] });
       return stored;
     },
 
     async setStanding(name, id, version, standing) {
-      const scope = open(name);
-      const versions = scope.skills.get(id);
-      const stored = versions?.[version - 1];
+      const { skills } = open(name);
+      const versions = skills.get(id).skills;
+      const stored = versions[version - 1];
       if (!stored) throw unknownVersion(id, version);
-      versions[version - 1] = { skill: stored.skill, standing: checkedStanding(standing) };
-      scope.catalogue = undefined;
+      const changed = { skill: stored.skill, standing: checkedStanding(standing) };
+      skills.set(id, { skills: versions.map((each) => (each === stored ? changed : each)), problems: [] });
     },
 
     async remove(name, id) {
-      const scope = open(name);
-      if (scope.skills.delete(id)) scope.catalogue = undefined;
+      const { skills, tallies } = open(name);
+      skills.set(id, EMPTY);
+      tallies.delete(id);
+    },
+
+    stats: {
+      async add(name, id, version, replay) {
+        const { skills, tallies } = open(name);
+        if (skills.get(id).skills[version - 1]) tallies.set(id, counted(tallies.get(id) ?? [], version, replay));
+      },
+      get: async (name, id) => structuredClone(open(name).tallies.get(id) ?? []),
     },
 
     async claim(name, key) {

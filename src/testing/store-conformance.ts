@@ -155,6 +155,42 @@ const CASES: Record<string, (store: SkillStore) => Promise<void>> = {
     });
     assert.equal(await recordOf(store, SCOPE, "k"), undefined);
   },
+
+  async "counts replays by version and scope until the skill is removed, if it has stats"(store): Promise<void> {
+    const { stats } = store;
+    if (!stats) return;
+    for (const scope of [SCOPE, SCOPE, "other"]) await store.add(scope, sample("refund"), ACTIVE);
+    const before = await store.list(SCOPE);
+    await Promise.all([2, 2, 1, 3].map((version) => stats.add(SCOPE, "refund", version, { succeeded: true, ms: 10 })));
+    await stats.add(SCOPE, "refund", 2, { succeeded: false, ms: 500 });
+    assert.deepEqual(await stats.get(SCOPE, "refund"), [
+      { version: 1, succeeded: 1, failed: 0, totalMs: 10 },
+      { version: 2, succeeded: 2, failed: 1, totalMs: 20 },
+    ]);
+    assert.equal(await store.list(SCOPE), before);
+    assert.deepEqual(await stats.get("other", "refund"), []);
+    for (const id of AWKWARD_TEXTS) assert.deepEqual(await stats.get(SCOPE, id), []);
+    await store.remove(SCOPE, "refund");
+    await store.add(SCOPE, sample("refund"), ACTIVE);
+    assert.deepEqual(await stats.get(SCOPE, "refund"), []);
+  },
+
+  async "finds the nearest vectors within one scope and space, if it has vectors"(store): Promise<void> {
+    const index = store.vectors?.(SCOPE, "space");
+    if (!index) return;
+    const [east, north] = [
+      { key: "east", vector: [1, 0] },
+      { key: "north", vector: [0, 1] },
+    ];
+    assert.deepEqual(await index.nearest([1, 0], 5), []);
+    await index.add([east, north]);
+    await index.add([north, { key: "west", vector: [-1, 0] }]);
+    await store.vectors?.(SCOPE, "wider").add([{ key: "up", vector: [0, 0, 1] }]);
+    assert.deepEqual([...(await index.keys())].sort(), ["east", "north", "west"]);
+    assert.deepEqual(await index.nearest([0.6, 0.8], 2), ["north", "east"]);
+    assert.deepEqual(await store.vectors?.(SCOPE, "space").nearest([-0.8, 0.6], 5), ["west", "north", "east"]);
+    assert.deepEqual(await store.vectors?.("other", "space").nearest([1, 0], 5), []);
+  },
 };
 
 /**
