@@ -37,5 +37,5 @@ test("a failed call or a misfit answer is noted, and a role with no model is not
 test("createAgent refuses what is not a model", () => {
   const executor = { platform: "none", observe() {}, act() {} };
   for (const model of ["claude", { planner: fakeModel() }])
-    expect(() => createAgent({ executor, store: memoryStore(), model })).toThrow(/expected a model/);
+    expect(() => createAgent({ executor, store: memoryStore(), model })).toThrow(/at model/);
 });
