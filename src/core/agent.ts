@@ -5,17 +5,22 @@ import { appOf } from "./apps.js";
 import { messageOf, PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";
 import { Library, type SkillLibrary } from "./library.js";
+import type { BatchResult } from "./many/report.js";
+import { type RunManyOptions, runMany } from "./many/run-many.js";
 import { check, checkRun, DEFAULT_BUDGET, type RunOptions } from "./options.js";
 import type { Params } from "./params.js";
 import { recall } from "./recall/recall.js";
 import type { AgentEvents, RunResult } from "./result.js";
 import { execute } from "./run/execute.js";
 import { settleKey } from "./run/key.js";
+import { findAppInTurn, joinQueue } from "./run/queue.js";
 import { type Emit, Run, type Settings } from "./run/run.js";
 import { link, until } from "./time.js";
 
 export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
   run(goal: string, options?: RunOptions): Promise<RunResult>;
+  /** Runs the goal once for each row of parameters. Run again with the same `key`, it does no row twice. */
+  runMany(goal: string, rows: readonly Params[], options: RunManyOptions): Promise<BatchResult>;
   /** The skill that a run with a verifier would replay, and its values. It acts on nothing. */
   recall(goal: string, options?: Pick<RunOptions, "start" | "app" | "params">): Promise<Recalled | undefined>;
   readonly skills: SkillLibrary;
@@ -29,9 +34,6 @@ export interface Recalled {
   skill: { id: string; version: number };
   params: Params;
 }
-
-/** The end of the queue for each executor, which several agents may share. */
-const queues = new WeakMap<Executor, Promise<unknown>>();
 
 export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   readonly skills: Library;
@@ -48,15 +50,29 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   async run(goal: string, options: RunOptions = {}): Promise<RunResult> {
     this.#checkOpen();
     checkRun(goal, options);
+    return this.#run(goal, options, this.#settings);
+  }
+
+  async runMany(goal: string, rows: readonly Params[], options: RunManyOptions): Promise<BatchResult> {
+    this.#checkOpen();
+    const run = (each: RunOptions, executor: Executor | undefined): Promise<RunResult> => {
+      const executors = [...this.#settings.executors].map(
+        ([name, own], index) => [name, index === 0 ? (executor ?? own) : own] as const,
+      );
+      return this.#run(goal, each, { ...this.#settings, executors: new Map(executors) });
+    };
+    return runMany({ run, isClosed: () => this.#closing !== undefined }, goal, rows, options);
+  }
+
+  async #run(goal: string, options: RunOptions, settings: Settings): Promise<RunResult> {
     const stop = new AbortController();
     const unlink = link(
       options.signal,
       stop,
       () => new PreactError("aborted", `The run was aborted: ${messageOf(options.signal?.reason)}.`),
     );
-    const run = new Run(this.#settings, goal, options, stop.signal, this.#emit);
-    const executors = [...this.#settings.executors.values()];
-    const ahead = Promise.all(executors.map((executor) => queues.get(executor)));
+    const run = new Run(settings, goal, options, stop.signal, this.#emit);
+    const { ahead, leave } = joinQueue(settings);
     const { ms = DEFAULT_BUDGET.ms } = options.budget ?? {};
     let timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -70,14 +86,13 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
         ms,
       );
     });
-    const done = Promise.allSettled([ahead, running]).then(() => {});
-    for (const executor of executors) queues.set(executor, done);
     this.#running.set(running, stop);
     try {
       return await running;
     } finally {
       clearTimeout(timer);
       unlink();
+      leave();
       this.#running.delete(running);
     }
   }
@@ -89,7 +104,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     this.#checkOpen();
     checkRun(goal, options);
     const run = new Run(this.#settings, goal, options, new AbortController().signal, this.#emit);
-    const app = options.app === undefined ? await run.findApp() : appOf(options.app);
+    const app = options.app === undefined ? await findAppInTurn(run) : appOf(options.app);
     const { match } = recall(await this.skills.catalogue(), {
       goal,
       params: options.params ?? {},
@@ -101,7 +116,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
 
   async settle(key: string, fate: "done" | "not-done"): Promise<void> {
     check(z.tuple([z.string().min(1), z.enum(["done", "not-done"])]), [key, fate], "arguments for settle");
-    await settleKey(this.#settings.store, this.#settings.scope, key, fate);
+    await settleKey(this.#settings, key, fate);
   }
 
   close(): Promise<void> {

@@ -1,10 +1,11 @@
 // Around a task: its key, and turning however it ends into a result.
 import { asPreactError, messageOf, PreactError } from "../errors.js";
-import { type Library, stored } from "../library.js";
+import type { Library } from "../library.js";
 import { StepError } from "../replay/failure.js";
 import type { Failure, RunResult } from "../result.js";
 import type { Claim, Commit, KeyRecord } from "../store.js";
 import { checkSameRequest, claimKey, requestOf } from "./key.js";
+import { Patience } from "./patience.js";
 import type { Run } from "./run.js";
 import { Task } from "./task.js";
 import { verify } from "./verify.js";
@@ -13,18 +14,20 @@ import { verify } from "./verify.js";
 export async function execute(run: Run, library: Library, turn: () => Promise<void>): Promise<RunResult> {
   const { key } = run.options;
   const task = new Task(run, library);
+  const patience = new Patience(run.settings.timeouts.callMs, run.signal);
   let claim: Claim | undefined;
   let result: RunResult;
   try {
-    claim = key === undefined ? undefined : await claimKey(run.settings.store, run.settings.scope, key);
+    claim = key === undefined ? undefined : await claimKey(run.settings, key, patience);
     checkSameRequest(run, claim?.record);
     if (!claim?.record?.result) await turn();
-    result = await (claim ? withKey(run, task, claim) : carryOut(run, task));
+    result = await (claim ? withKey(run, task, claim, patience) : carryOut(run, task, patience));
   } catch (error) {
     result = resultOf(run, task, error, claim?.record?.request === requestOf(run) ? claim.record.commits : []);
   } finally {
     run.leave();
     await claim?.release().catch((error) => run.notes.push(`The key could not be released: ${messageOf(error)}`));
+    patience.end();
   }
   result.notes = run.notes.map((note) => run.vault.mask(note));
   run.emit("end", result);
@@ -32,16 +35,16 @@ export async function execute(run: Run, library: Library, turn: () => Promise<vo
   return result;
 }
 
-async function carryOut(run: Run, task: Task): Promise<RunResult> {
+async function carryOut(run: Run, task: Task, patience: Patience): Promise<RunResult> {
   try {
-    await task.carryOut();
+    await patience.wait(task.carryOut());
     return resultOf(run, task);
   } catch (error) {
     return resultOf(run, task, error);
   }
 }
 
-async function withKey(run: Run, task: Task, claim: Claim): Promise<RunResult> {
+async function withKey(run: Run, task: Task, claim: Claim, patience: Patience): Promise<RunResult> {
   const { record } = claim;
   const request = requestOf(run);
   if (record?.result) {
@@ -50,8 +53,8 @@ async function withKey(run: Run, task: Task, claim: Claim): Promise<RunResult> {
   }
 
   const isStarted = record?.commits.some(({ fate }) => fate !== "refused") === true;
-  run.save = (commits) => stored(claim.write({ request, commits }));
-  const result = isStarted ? await onlyVerify(run, task) : await carryOut(run, task);
+  run.save = (commits) => claim.write({ request, commits });
+  const result = isStarted ? await onlyVerify(run, task) : await carryOut(run, task, patience);
   const { status, verified, mode, outputs, skill } = result;
   const commits = isStarted ? (record?.commits ?? []) : run.vault.maskData(run.journal.commits);
   const done: KeyRecord["result"] =

@@ -60,19 +60,24 @@ export class Journal {
   async close(entry: Entry, outcome: Partial<Entry> & { fate: Fate }): Promise<void> {
     Object.assign(entry, outcome);
     this.#announce({ intent: entry.intent, fate: entry.fate });
-    await this.#save(this.commits);
+    await this.#update();
   }
 
   /** Strikes out entries that turned out to be no commit, or that a reset has undone. */
   async withdraw(isVoid: (entry: Entry) => boolean): Promise<void> {
     if (!this.#entries.some(isVoid)) return;
     this.#entries = this.#entries.filter((entry) => !isVoid(entry));
-    await this.#save(this.commits);
+    await this.#update();
   }
 
   /** A later commit has shown its effect, so the presses before it that showed none have done their part. */
   async acceptGuesses(): Promise<void> {
     const open = this.#entries.filter(({ isGuess, fate }) => isGuess && fate === "unknown");
     for (const entry of open) await this.close(entry, { fate: "accepted" });
+  }
+
+  /** If this fails, what was saved before is only more cautious. So the run goes on, as far as its next commit. */
+  async #update(): Promise<void> {
+    await this.#save(this.commits).catch(() => {});
   }
 }

@@ -1,14 +1,39 @@
 // A run's key: the same one never commits twice.
 import { digest } from "../digest.js";
 import { PreactError } from "../errors.js";
-import { stored } from "../library.js";
 import { plainValues } from "../secret.js";
-import type { Claim, KeyRecord, SkillStore } from "../store.js";
+import type { Claim, KeyRecord } from "../store.js";
 import { fill } from "../template.js";
-import type { Run } from "./run.js";
+import { Patience } from "./patience.js";
+import type { Run, Settings } from "./run.js";
 
-export async function claimKey(store: SkillStore, scope: string, key: string): Promise<Claim> {
-  const claim = await stored(store.claim(scope, key));
+type Place = Pick<Settings, "store" | "scope">;
+
+/** Gives nothing while another run holds the key. Neither this nor the claim's own calls outlast `patience`. */
+export async function tryClaim({ store, scope }: Place, key: string, patience: Patience): Promise<Claim | undefined> {
+  const asked = (async () => store.claim(scope, key))();
+  const claim = await patience.call(asked).catch((error) => {
+    asked.then((late) => late?.release()).catch(() => {});
+    throw error;
+  });
+  if (!claim) return undefined;
+
+  // A write that was given up on may still land, and must not do so after a later one or under the next holder.
+  let last: Promise<unknown> = Promise.resolve();
+  const inOrder = (work: () => Promise<void>): Promise<void> => {
+    const next = last.then(work, work);
+    last = next;
+    return patience.call(next);
+  };
+  return {
+    record: claim.record,
+    write: (record) => inOrder(() => claim.write(record)),
+    release: () => inOrder(() => claim.release()),
+  };
+}
+
+export async function claimKey(place: Place, key: string, patience: Patience): Promise<Claim> {
+  const claim = await tryClaim(place, key, patience);
   if (claim) return claim;
   throw new PreactError(
     "key_busy",
@@ -32,13 +57,8 @@ export function checkSameRequest(run: Run, record: KeyRecord | undefined): void 
 }
 
 /** Records a person's finding on a run whose fate was unknown. */
-export async function settleKey(
-  store: SkillStore,
-  scope: string,
-  key: string,
-  fate: "done" | "not-done",
-): Promise<void> {
-  const claim = await claimKey(store, scope, key);
+export async function settleKey(settings: Settings, key: string, fate: "done" | "not-done"): Promise<void> {
+  const claim = await claimKey(settings, key, new Patience(settings.timeouts.callMs));
   try {
     const { record } = claim;
     if (!record)
@@ -50,8 +70,8 @@ export async function settleKey(
       );
     }
     const result = record.result ?? { verified: false, mode: "replay", outputs: {} };
-    await stored(claim.write(fate === "done" ? { ...record, result } : { request: record.request, commits: [] }));
+    await claim.write(fate === "done" ? { ...record, result } : { request: record.request, commits: [] });
   } finally {
-    await stored(claim.release());
+    await claim.release();
   }
 }

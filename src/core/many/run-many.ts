@@ -1,0 +1,77 @@
+// One goal for many rows, over a pool of executors.
+import { z } from "zod";
+import { messageOf } from "../errors.js";
+import type { Executor } from "../executor.js";
+import { check, type RunOptions } from "../options.js";
+import type { Params } from "../params.js";
+import type { RunResult } from "../result.js";
+import { type BatchResult, noProgress, type Progress, type RowResult, reportOf, withRow } from "./report.js";
+import { type BatchOptions, rowsOf } from "./rows.js";
+
+export interface RunManyOptions extends BatchOptions, Omit<RunOptions, "key" | "reset" | "trials"> {
+  /** Used in place of the agent's first executor, each for one row at a time. The host closes them. */
+  pool?: readonly Executor[];
+  /** Called as each row ends. If it throws, that is mentioned in the row's notes. */
+  onProgress?: (progress: Progress, row: RowResult) => unknown;
+}
+
+/** What a batch needs of its agent. */
+export interface Runner {
+  run(options: RunOptions, executor: Executor | undefined): Promise<RunResult>;
+  isClosed(): boolean;
+}
+
+export const noReset = z.never("a reset would undo the other rows: prove the skill with run() first").optional();
+
+const isExecutor = (value: unknown): boolean =>
+  typeof Object(value).observe === "function" && typeof Object(value).act === "function";
+
+const optionsSchema = z.object({
+  pool: z.array(z.custom(isExecutor, "expected an executor")).min(1).optional(),
+  onProgress: z.custom((value) => typeof value === "function", "expected a function").optional(),
+  reset: noReset,
+});
+
+export async function runMany(
+  runner: Runner,
+  goal: string,
+  given: readonly Params[],
+  options: RunManyOptions,
+): Promise<BatchResult> {
+  check(optionsSchema, options ?? {}, "options for runMany");
+  const { pool = [undefined], onProgress, ...batch } = { ...options };
+  const { idColumn, ...runOptions } = batch;
+  const rows = rowsOf(goal, given, batch);
+  const waiting = rows.values();
+  const ended: RowResult[] = [];
+  let progress = noProgress(rows.length);
+  let hasStoreFailed = false;
+
+  /** Gives nothing once there is no row to begin. */
+  async function runNext(executor: Executor | undefined): Promise<RowResult | undefined> {
+    if (hasStoreFailed || runner.isClosed() || options.signal?.aborted) return undefined;
+    const { done, value } = waiting.next();
+    if (done) return undefined;
+    const { index, key, params } = value;
+    const row = { index, key, ...(await runner.run({ ...runOptions, key, params }, executor)) };
+    hasStoreFailed ||= row.error?.code === "store_failed";
+    ended.push(row);
+    progress = withRow(progress, row);
+    try {
+      await onProgress?.({ ...progress }, row);
+    } catch (error) {
+      row.notes.push(`onProgress threw: ${messageOf(error)}`);
+    }
+    return row;
+  }
+
+  // Rows go one at a time until one has been carried out, so that a new skill is learned once and not by every executor.
+  let row = await runNext(pool[0]);
+  while (row && (row.status !== "succeeded" || row.steps.length === 0)) row = await runNext(pool[0]);
+  await Promise.all(
+    pool.map(async (executor) => {
+      while (await runNext(executor));
+    }),
+  );
+  return reportOf(rows.length, ended);
+}
