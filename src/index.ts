@@ -8,6 +8,7 @@ import type { Compiler } from "./core/compiler.js";
 import type { Executor } from "./core/executor.js";
 import { modelsByRole } from "./core/model.js";
 import { type AgentOptions, checkAgentOptions, DEFAULT_TIMEOUTS } from "./core/options.js";
+import { ngramEmbedder } from "./core/recall/ngrams.js";
 import { defaultGate } from "./gate/gate.js";
 import { fileStore } from "./store/file.js";
 
@@ -20,11 +21,13 @@ export function createAgent(options: AgentOptions): Agent {
   const executors =
     typeof executor.observe === "function" ? { default: executor as Executor } : (executor as Record<string, Executor>);
   const givenTimeouts = Object.entries(timeouts ?? {}).filter(([, ms]) => ms !== undefined);
+  const models = modelsByRole(options.model);
   return new DefaultAgent({
     executors: new Map(Object.entries(executors)),
     doer,
     confirm,
-    models: modelsByRole(options.model),
+    models,
+    embedder: options.embedder ?? models.embed?.embedder ?? ngramEmbedder,
     store: options.store ?? fileStore(".preact"),
     compiler: options.compiler ?? defaultCompiler,
     gate: options.gate ?? defaultGate,
@@ -36,7 +39,7 @@ export function createAgent(options: AgentOptions): Agent {
 }
 
 export type { Action, ClickOptions, Where } from "./core/action.js";
-export type { Agent, Recalled } from "./core/agent.js";
+export type { Agent, Recalled, RecallOptions } from "./core/agent.js";
 export type { Compiler, Moment, Recording } from "./core/compiler.js";
 export type { Doer, Session, Usage } from "./core/doer.js";
 export { type ErrorCode, Missed, PreactError, Unsupported } from "./core/errors.js";
@@ -49,6 +52,7 @@ export type { RunUsage, Tokens } from "./core/model-usage.js";
 export type { AgentOptions, Budget, RunOptions, Timeouts, Tool } from "./core/options.js";
 export type { Json, Outputs, Params, Values } from "./core/params.js";
 export type { Perturbation } from "./core/perturbation.js";
+export type { Miss } from "./core/recall/find.js";
 export type { AgentEvents, Failure, Rung, RunResult, StepReport } from "./core/result.js";
 export type { Box, Point, Screen, ScreenElement } from "./core/screen.js";
 export { type Secret, secret } from "./core/secret.js";
@@ -61,10 +65,13 @@ export type {
   KeyRecord,
   SkillStore,
   Standing,
+  StatsStore,
   Status,
   StoredSkill,
+  Tally,
+  VectorIndex,
 } from "./core/store.js";
 export type { Verdict, VerifiedRun, Verifier, VerifierContext, VerifierFunction } from "./core/verifier.js";
 export * from "./gate/verifiers/index.js";
 export { memoryStore } from "./store/memory.js";
-export { defaultGate, fileStore };
+export { defaultGate, fileStore, ngramEmbedder };

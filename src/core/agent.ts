@@ -9,7 +9,7 @@ import type { BatchResult } from "./many/report.js";
 import { type RunManyOptions, runMany } from "./many/run-many.js";
 import { check, checkRun, DEFAULT_BUDGET, type RunOptions } from "./options.js";
 import type { Params } from "./params.js";
-import { recall } from "./recall/recall.js";
+import { findSkill, type Miss } from "./recall/find.js";
 import type { AgentEvents, RunResult } from "./result.js";
 import { execute } from "./run/execute.js";
 import { settleKey } from "./run/key.js";
@@ -22,12 +22,17 @@ export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
   /** Runs the goal once for each row of parameters. Run again with the same `key`, it does no row twice. */
   runMany(goal: string, rows: readonly Params[], options: RunManyOptions): Promise<BatchResult>;
   /** The skill that a run with a verifier would replay, and its values. It acts on nothing. */
-  recall(goal: string, options?: Pick<RunOptions, "start" | "app" | "params">): Promise<Recalled | undefined>;
+  recall(goal: string, options?: RecallOptions): Promise<Recalled | undefined>;
   readonly skills: SkillLibrary;
   /** A person's answer to an uncertain run. */
   settle(key: string, fate: "done" | "not-done"): Promise<void>;
   /** Stops the runs under way and closes what the SDK opened, never the host's page. */
   close(): Promise<void>;
+}
+
+export interface RecallOptions extends Pick<RunOptions, "start" | "app" | "params"> {
+  /** Told why, if nothing is found. */
+  onMiss?: (miss: Miss) => void;
 }
 
 export interface Recalled {
@@ -97,20 +102,13 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     }
   }
 
-  async recall(
-    goal: string,
-    options: Pick<RunOptions, "start" | "app" | "params"> = {},
-  ): Promise<Recalled | undefined> {
+  async recall(goal: string, { onMiss, ...options }: RecallOptions = {}): Promise<Recalled | undefined> {
     this.#checkOpen();
+    if (onMiss !== undefined) check(z.function(), onMiss, "onMiss");
     checkRun(goal, options);
     const run = new Run(this.#settings, goal, options, new AbortController().signal, this.#emit);
     const app = options.app === undefined ? await findAppInTurn(run) : appOf(options.app);
-    const { match } = recall(await this.skills.catalogue(), {
-      goal,
-      params: options.params ?? {},
-      app,
-      hasVerifier: true,
-    });
+    const match = await findSkill(run, this.skills, { app, hasVerifier: true, onMiss });
     return match && { skill: { id: match.stored.skill.id, version: match.stored.skill.version }, params: match.params };
   }
 
@@ -124,6 +122,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
       for (const stop of this.#running.values())
         stop.abort(new PreactError("aborted", "The agent was closed during the run."));
       await Promise.allSettled(this.#running.keys());
+      await this.skills.counted(this.#settings.timeouts.callMs);
       await Promise.all([...this.#settings.executors.values()].map((executor) => executor.close?.()));
     })();
     return this.#closing;

@@ -1,13 +1,17 @@
 // The skills of one scope, and every change to their standing.
 import { randomBytes } from "node:crypto";
+import { z } from "zod";
 import { digest } from "./digest.js";
 import { asPreactError, PreactError } from "./errors.js";
 import type { Ruling } from "./gate.js";
 import { wordsOf } from "./locate/similarity.js";
-import { wordingOf } from "./recall/recall.js";
+import { check, DEFAULT_TIMEOUTS } from "./options.js";
+import { readBundle, writeBundle } from "./recall/bundle.js";
+import { Phrasebook, wordingOf } from "./recall/phrasebook.js";
 import { contentDigest, trusted, usableVersions } from "./recall/versions.js";
-import type { Program, Skill } from "./skill.js";
-import type { Catalogue, SkillStore, Status, StoredSkill } from "./store.js";
+import type { Phrasing, Program, Skill } from "./skill.js";
+import type { Catalogue, SkillStore, Status, StoredSkill, Tally } from "./store.js";
+import { sleep } from "./time.js";
 
 /** A version of a skill, with how far it is trusted and why. */
 export type SkillEntry = Skill & { status: Status; reason: string };
@@ -23,11 +27,24 @@ export interface SkillLibrary {
   approve(id: string, version?: number): Promise<SkillEntry>;
   /** Makes a version the one that is replayed, by default the one before, and retires the later ones. */
   rollback(id: string, version?: number): Promise<SkillEntry>;
+  /** Stops a version from being replayed, by default every one. Unlike `remove` it keeps them, and `approve` undoes it. */
+  retire(id: string, version?: number): Promise<void>;
   remove(id: string): Promise<void>;
+  /** How the replays of each version have gone. */
+  stats(id: string): Promise<Tally[]>;
+  /** JSON text with what `list` gives, or with only these skills. */
+  export(ids?: string[]): Promise<string>;
+  /** Adds the skills of an export, as drafts unless `trust` keeps their statuses. If one is invalid, none is added. */
+  import(text: string, options?: { trust?: boolean }): Promise<SkillEntry[]>;
 }
 
 const MAX_ID_WORDS = 6;
 const MAX_ID_STEM_LENGTH = 60;
+const MAX_PHRASINGS = 50;
+const RANKS: Status[] = ["draft", "probation", "active"];
+
+/** The counts that are still on their way to each store. */
+const counting = new WeakMap<SkillStore, Promise<unknown>>();
 
 export class Library implements SkillLibrary {
   readonly #store: SkillStore;
@@ -41,10 +58,11 @@ export class Library implements SkillLibrary {
   }
 
   async list(): Promise<SkillEntry[]> {
-    const byId = new Map<string, StoredSkill[]>();
-    for (const stored of (await this.catalogue()).skills)
-      byId.set(stored.skill.id, [...(byId.get(stored.skill.id) ?? []), stored]);
-    return [...byId.values()].flatMap((versions) => currentOf(versions) ?? []).map(entryOf);
+    const book = await this.phrasebook();
+    return book
+      .ids()
+      .flatMap((id) => currentOf(book.versions(id)) ?? [])
+      .map(entryOf);
   }
 
   async get(id: string, version?: number): Promise<SkillEntry | undefined> {
@@ -80,21 +98,86 @@ export class Library implements SkillLibrary {
     return entryOf(restored);
   }
 
+  async retire(id: string, version?: number): Promise<void> {
+    const versions = await this.#versions(id);
+    const chosen = pick(versions, id, version ?? versions.at(-1)?.skill.version);
+    // Oldest first: a crash midway must not put an older version in service.
+    for (const each of version === undefined ? versions : [chosen]) {
+      if (RANKS.includes(each.standing.status)) await this.setStatus(each, "retired", "retired by a person");
+    }
+  }
+
   async remove(id: string): Promise<void> {
     await stored(this.#store.remove(this.#scope, id));
+  }
+
+  async stats(id: string): Promise<Tally[]> {
+    const versions = await this.#versions(id);
+    pick(versions, id, versions[0]?.skill.version);
+    await this.counted();
+    return stored(this.#store.stats?.get(this.#scope, id) ?? Promise.resolve([]));
+  }
+
+  async export(ids?: string[]): Promise<string> {
+    check(z.array(z.string()).optional(), ids, "ids for skills.export");
+    const book = await this.phrasebook();
+    const current = (id: string): StoredSkill => currentOf(book.versions(id)) ?? pick([], id, undefined);
+    return writeBundle([...new Set(ids ?? book.ids())].map(current));
+  }
+
+  async import(text: string, options: { trust?: boolean } = {}): Promise<SkillEntry[]> {
+    const { trust } = check(z.strictObject({ trust: z.boolean().optional() }), options, "options for skills.import");
+    const entries: SkillEntry[] = [];
+    for (const { skill, ...given } of readBundle(text)) {
+      const { status, reason } = trust ? given : ({ status: "draft", reason: "it was imported" } as const);
+      const content = contentDigest(skill);
+      let version = (await this.#versions(skill.id)).findLast((each) => contentDigest(each.skill) === content);
+      // What this store has found out about a version stands.
+      if (trust && version?.standing.status === "draft") version = await this.setStatus(version, status, reason);
+      entries.push(entryOf(version ?? (await this.#add(skill, status, reason))));
+    }
+    return entries;
   }
 
   catalogue(): Promise<Catalogue> {
     return stored(this.#store.list(this.#scope));
   }
 
+  async phrasebook(): Promise<Phrasebook> {
+    return Phrasebook.of(this.#store, this.#scope, await this.catalogue());
+  }
+
+  /** No run waits for this, or fails because a count was lost. */
+  count({ skill: { id, version } }: StoredSkill, succeeded: boolean, ms: number): void {
+    const add = async (): Promise<void> =>
+      this.#store.stats?.add(this.#scope, id, version, { succeeded, ms: Math.round(ms) });
+    counting.set(
+      this.#store,
+      Promise.allSettled([counting.get(this.#store), add()]).then(() => {}),
+    );
+  }
+
+  /** Gives the counts that are on their way some time to arrive. */
+  async counted(patienceMs: number = DEFAULT_TIMEOUTS.callMs): Promise<void> {
+    const over = new AbortController();
+    await Promise.race([counting.get(this.#store), sleep(patienceMs, over.signal)]);
+    over.abort();
+  }
+
+  /** Adds a way of asking for an active version, as a new version with the same steps. */
+  async addPhrasing(proved: StoredSkill, phrasing: Phrasing): Promise<StoredSkill> {
+    const [newest] = usableVersions(await this.#versions(proved.skill.id), false);
+    if (!newest || essenceOf(newest.skill) !== essenceOf(proved.skill)) return proved;
+    const { version, phrasings, ...skill } = newest.skill;
+    const isKnown = phrasings.some((each) => wordingOf(each) === wordingOf(phrasing));
+    if (isKnown || phrasings.length >= MAX_PHRASINGS) return proved;
+    const widened = { ...skill, parent: version, phrasings: [...phrasings, phrasing] };
+    return this.#add(widened, "active", `it has the steps of v${version}, and a new phrasing that passed its verifier`);
+  }
+
   /** The id of the skill that is worded like this program, or else a new one. */
   async idFor(app: string, { phrasings: [phrasing] }: Program): Promise<string> {
-    const wording = phrasing && wordingOf(phrasing);
-    const { skills } = await this.catalogue();
-    const known = skills.find(
-      ({ skill }) => skill.app === app && skill.phrasings.some((each) => wordingOf(each) === wording),
-    );
+    const known = phrasing && (await this.phrasebook()).wording(app, phrasing)?.versions[0]?.stored;
     const words = wordsOf(phrasing?.text.normalize("NFKD").replace(/[^\w\s]/g, "") ?? "").slice(0, MAX_ID_WORDS);
     // The random end keeps skills that were learned on two git branches apart.
     return (
@@ -104,22 +187,16 @@ export class Library implements SkillLibrary {
 
   /** Stores a candidate as the gate ruled. Learning the same steps again adds no version, and lowers no status. */
   async admit(candidate: Omit<Skill, "version">, { status, reason }: Ruling): Promise<StoredSkill> {
-    const essence = ({ steps, params }: Program): string => digest({ steps, params });
     const versions = await this.#versions(candidate.id);
     const newestActive = usableVersions(versions, false)[0]?.skill.version ?? 0;
     const twin = versions.findLast(
-      ({ skill }) => skill.version >= newestActive && essence(skill) === essence(candidate),
+      ({ skill }) => skill.version >= newestActive && essenceOf(skill) === essenceOf(candidate),
     );
-    const ranks: Status[] = ["draft", "probation", "active"];
     if (twin?.standing.status === status) return twin;
-    if (twin && ranks.includes(twin.standing.status) && status !== "rejected") {
-      return ranks.indexOf(status) > ranks.indexOf(twin.standing.status) ? this.setStatus(twin, status, reason) : twin;
+    if (twin && RANKS.includes(twin.standing.status) && status !== "rejected") {
+      return RANKS.indexOf(status) > RANKS.indexOf(twin.standing.status) ? this.setStatus(twin, status, reason) : twin;
     }
-    const added = await stored(
-      this.#store.add(this.#scope, candidate, { status, reason, digest: contentDigest(candidate) }),
-    );
-    this.#announce(added);
-    return added;
+    return this.#add(candidate, status, reason);
   }
 
   /** When an active version fails its verifier, the older ones that it was made from are suspect too. */
@@ -143,10 +220,15 @@ export class Library implements SkillLibrary {
     return changed;
   }
 
+  async #add(skill: Omit<Skill, "version">, status: Status, reason: string): Promise<StoredSkill> {
+    const added = await stored(this.#store.add(this.#scope, skill, { status, reason, digest: contentDigest(skill) }));
+    this.#announce(added);
+    return added;
+  }
+
   async #versions(id: string): Promise<StoredSkill[]> {
-    const { skills } = await this.catalogue();
-    return skills
-      .filter(({ skill }) => skill.id === id)
+    return (await this.phrasebook())
+      .versions(id)
       .map(trusted)
       .sort((a, b) => a.skill.version - b.skill.version);
   }
@@ -161,7 +243,11 @@ export async function stored<T>(work: Promise<T>): Promise<T> {
   }
 }
 
-function currentOf(versions: StoredSkill[]): StoredSkill | undefined {
+function essenceOf({ steps, params }: Program): string {
+  return digest({ steps, params });
+}
+
+function currentOf(versions: readonly StoredSkill[]): StoredSkill | undefined {
   return (
     usableVersions(versions, true)[0] ?? versions.map(trusted).sort((a, b) => b.skill.version - a.skill.version)[0]
   );

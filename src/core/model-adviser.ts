@@ -23,11 +23,6 @@ export class Adviser {
     return this.#models[role] !== undefined;
   }
 
-  /** The name that `embed`'s vectors go by, if there is an embedder. */
-  get embedderName(): string | undefined {
-    return this.#models.embed?.embedder?.name;
-  }
-
   /** Gives nothing if the role has no model, or the model gave no answer that fits the schema. */
   async ask<Answer>(role: Role, { schema, prompt, ...rest }: Query<Answer>): Promise<Answer | undefined> {
     const model = this.#models[role];
@@ -44,10 +39,9 @@ export class Adviser {
     });
   }
 
-  /** Gives nothing if there is no embedder, or it failed. */
+  /** Gives nothing if the embedder failed. */
   async embed(texts: string[]): Promise<number[][] | undefined> {
-    const embedder = this.#models.embed?.embedder;
-    if (!embedder) return undefined;
+    const { embedder } = this.#run.settings;
     const { usage, vault } = this.#run;
     return this.#optional("embed", async (signal) => {
       const { vectors, tokens } = await embedder.embed(vault.maskData(texts), signal);

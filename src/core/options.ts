@@ -6,7 +6,7 @@ import type { Doer } from "./doer.js";
 import { PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";
 import type { Gate } from "./gate.js";
-import { type Model, type Models, ROLES } from "./model.js";
+import { type Embedder, type Model, type Models, ROLES } from "./model.js";
 import type { Params } from "./params.js";
 import { isSecret } from "./secret.js";
 import type { SkillStore } from "./store.js";
@@ -18,6 +18,8 @@ export interface AgentOptions {
   executor: Executor | Record<string, Executor>;
   /** From a provider. Give one for everything, or one for each role. */
   model?: Model | Models;
+  /** Finds the skills that a paraphrase may mean. Default: the model's embeddings, or else hashed n-grams. */
+  embedder?: Embedder;
   /** Without one the agent only replays. */
   doer?: Doer;
   /** Default: `fileStore(".preact")`. */
@@ -119,6 +121,9 @@ const agentOptions = z.strictObject({
       [model, z.partialRecord(z.enum(ROLES), model.optional())],
       `expected a model, such as anthropic(), or models by role: ${ROLES.join(", ")}`,
     )
+    .optional(),
+  embedder: having("an embedder", "embed")
+    .refine((value) => typeof Object(value).name === "string", "expected a name")
     .optional(),
   doer: doer.optional(),
   store: having("a store", "list", "add", "setStanding", "remove", "claim").optional(),

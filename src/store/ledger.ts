@@ -37,7 +37,7 @@ export class Ledger {
     let skills: Catalogue["skills"] | undefined;
     const catalogue: Catalogue = {
       // In the order of their ids, so that every process sees the same list.
-      get skills() {
+      get skills(): Catalogue["skills"] {
         skills ??= [...since(0)].sort(([a], [b]) => (a < b ? -1 : 1)).flatMap(([, versions]) => versions);
         return skills;
       },

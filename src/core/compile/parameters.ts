@@ -86,7 +86,7 @@ function groupOf(tree: Tree, element: ScreenElement): string | undefined {
     .find(({ role, name }) => name && /group|listbox/.test(role))?.name;
 }
 
-function withSlot(template: string, value: string, name: string): string {
+export function withSlot(template: string, value: string, name: string): string {
   const occurrence = new RegExp(asWholeWords(value), "u");
   return parseTemplate(template)
     .map((part) => ("text" in part ? part.text.split(occurrence).map(literal).join(`{${name}}`) : `{${part.slot}}`))

@@ -4,10 +4,11 @@ import type { Params } from "../params.js";
 import { isSecret, plainValues, secret } from "../secret.js";
 import type { Param, Phrasing } from "../skill.js";
 import { holdsClause } from "./clauses.js";
-import { type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
+import { isPlease, isQuestion } from "./courtesy.js";
+import { isSpareComma, type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
 
 export type Binding =
-  | { params: Params; inferred: string[]; problem?: undefined }
+  | { params: Params; inferred: string[]; isLesson: boolean; problem?: undefined }
   /** The words fit, and the values are in doubt. */
   | { problem: string };
 
@@ -16,8 +17,11 @@ type Reading = { slot: string; first: number; last: number }[];
 
 /** A sentence with more readings than this is ambiguous whatever the rest may be. */
 const MAX_READINGS = 256;
-const QUOTED = /^(?:["“„«]([^"“”„«»]*)["”“»]|['‘]([^'‘’]*)['’])$/;
-const NUMBER = /^[-+]?\p{Sc}?\s?\d[\d.,]*%?$/u;
+const QUOTED = /^(?:["“„«「]([^"“”„«»「」]*)["”“»」]|['‘]([^'‘’]*)['’])$/;
+const FIGURE = String.raw`[-+#]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,]*\s?[%\p{Sc}]?`;
+const NUMBER = new RegExp(`^${FIGURE}(?:\\s?[-–/:]${FIGURE})*$`, "u");
+/** Where a year stood, "May 2023" may stand next. */
+const YEAR = /^(19|20)\d\d$/;
 
 const patterns = new WeakMap<Phrasing, PatternPart[]>();
 
@@ -66,12 +70,12 @@ export function bind(
   const params = Object.fromEntries(
     Object.entries(only.params).map(([name, value]) => [name, asType(value, types[name])]),
   );
-  return { params, inferred: inferred.map(({ slot }) => slot) };
+  return { params, inferred: inferred.map(({ slot }) => slot), isLesson: only.isLesson };
 
   function misfits({ slot, first }: Reading[number], params: Params): boolean {
     const source = goal.tokens[first]?.given?.name;
     const type = types[slot]?.type;
-    if (source === undefined) return type === "number" && !NUMBER.test(String(params[slot]));
+    if (source === undefined) return !isOfType(String(params[slot]), types[slot]);
     const takesAnothersName = source !== slot && isSecret(given[slot]);
     return isSecret(given[source]) && (type !== "secret" || takesAnothersName);
   }
@@ -79,7 +83,11 @@ export function bind(
 
 /** The type for a parameter that was learned with this value. */
 export function typeOf(value: string): Param {
-  return { type: NUMBER.test(value) ? "number" : "text" };
+  return { type: NUMBER.test(value) && !YEAR.test(value) ? "number" : "text" };
+}
+
+export function isOfType(value: string, param: Param | undefined): boolean {
+  return param?.type !== "number" || NUMBER.test(value);
 }
 
 export function asType(value: Params[string], param: Param | undefined): Params[string] {
@@ -99,6 +107,7 @@ function readingsOf(pattern: PatternPart[], tokens: Token[]): Reading[] {
       for (const last of endsOfValue(tokens, next)) extend(part + 1, last + 1, [...taken, { slot, first: next, last }]);
     } else if (word !== undefined) {
       if (tokens[next]?.word === word) extend(part + 1, next + 1, taken);
+      else if (pattern[part - 1]?.word && isSpareComma(tokens, next)) extend(part, next + 1, taken);
     } else if (next === tokens.length) {
       readings.push(taken);
     }
@@ -141,10 +150,16 @@ function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): 
     return hasInnerQuote && holdsClause(text);
   }
   if (QUOTED.test(text)) return false;
-  // In "Post hello!" or "Post call me please", the ending may well belong to the value.
-  const tail = part.last === goal.tokens.length - 1 ? tailOf(goal) : "";
-  const mayGoOn = /^\s*(please|[?!]|\.\.)/i.test(tail) && !phrasing.text.trimEnd().endsWith(tail);
-  return mayGoOn || holdsClause(text);
+  const mayBeginEarlier = part.first === 0 && !isPlease(goal.text.slice(0, goal.tokens[0]?.from));
+  const isLast = part.last === goal.tokens.length - 1;
+  return mayBeginEarlier || (isLast && mayGoOn(goal, phrasing)) || holdsClause(text, isLast || part.first === 0);
+}
+
+/** In "Post hello!", "Post call me please" or "Post well done, thanks", the ending may well belong to the value. */
+function mayGoOn(goal: Sentence, phrasing: Phrasing): boolean {
+  const tail = tailOf(goal);
+  if (phrasing.text.trimEnd().endsWith(tail) || (tail === "?" && isQuestion(goal.text))) return false;
+  return /^\s*([\p{L}?!？！؟]|\.\.)/u.test(tail) || !isPlease(tail);
 }
 
 function textOf({ first, last }: Reading[number], { text, tokens }: Sentence): string {

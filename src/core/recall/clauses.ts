@@ -1,16 +1,57 @@
 // Telling a value from a value with a further request attached. When in doubt it is a request: a miss costs a model
 // call, while a wrong hit does the wrong thing.
 
-const NEGATION = /^(not?|never|don['’]t|do not|avoid|without|anything but|all but)\b/i;
-const SENTENCE_BREAK = /(?<!\b(?:mr|mrs|ms|dr|prof|st|mt|vs))[.?!]\s+\S|[;\n。；]/i;
-const JOINER = /\b(then|also|if|unless|otherwise|but|except|afterwards?|instead|because|provided|whenever)\b/i;
-/** "and" or a comma, followed by what reads as a verb and its object. */
-const VERB_AND_OBJECT =
-  /(?:\b(?:and|or|plus|before|after|while)|[,&]|\s[-–—])\s+\S+\s+(?:the|an?|my|our|their|his|her|its?|me|us|him|them|all|any|every|this|that|these|those|out)\b/i;
-/** The same, told by letter case: names go on in capitals. */
-const LOWER_CASE_TAIL = /(?:\b(?:and|AND)\s+\p{Ll}+\s+\S|[\p{Lu}\d]\S*(?:,|\s+and)\s+\p{Ll}{3,}(?:\s|$))/u;
+/** A pattern for any of these as whole words, in any alphabet. */
+function anyOf(words: string): string {
+  return String.raw`(?<![\p{L}\p{M}\p{N}])(?:${words.trim().split(/\s+/).join("|").replaceAll("_", "\\s+")})(?![\p{L}\p{M}\p{N}])`;
+}
+
+const NEGATIONS = anyOf(
+  "no not never don['’]t do_not avoid without anything_but all_but nicht nie niemals kein keine ne nunca não non не нет لا",
+);
+const JOINERS = anyOf(`
+  then also if unless otherwise but except excluding afterwards? instead because provided providing assuming whenever
+  although whether so_that as_long_as as_soon_as as_well_as in_case rather_than other_than followed_by
+  затем потом если кроме иначе но ثم إذا لكن फिर अगर लेकिन 그리고 그다음 만약 하지만`);
+/** Only in lower case: names and titles have them too. */
+const QUIET_JOINERS = anyOf(`
+  without until when once while dann danach wenn falls aber außer sonst nicht ohne puis ensuite sauf sinon mais sans si
+  luego después pero excepto depois então exceto не без`);
+/** "that is not paid" describes a thing, and "not Globex" changes the request. */
+const INNER_NEGATION = String.raw`(?<!\b(?:that|which|who|is|are|was|were|do|does)\s+)${anyOf("not never [dD]on['’]t [dD]o_not")}`;
+const UNSPACED_JOINERS =
+  "然后|然後|并且|並且|并(?=.{2})|如果|但是|除非|除了|之后|不要|接着|顺便|そして|それから|もし|てから|ただし|ないで|以外|แล้ว|ถ้า";
+const LINKS = String.raw`(?:${anyOf("and or plus before after while")}|[,&+(]|\s[-–—])`;
+const OBJECTS = anyOf(
+  "the an? my our their his her its? me us him them all any every everything this that these those out",
+);
+const SUBJECTS = anyOf("i you we he she they it");
+/** Verbs that are seldom anything else, so that they need no object to show a request. */
+const COMMANDS = anyOf(`
+  add approve cancel close confirm create delete disable download edit enable exit forward leave log_?out notify pay
+  publish quit refund reject remove rename reply restart save send sign_?out submit tell unsubscribe upload verify`);
+/** What follows "and" inside a value, as in "L and above", "Llama and other models" or "start and end of May". */
+const NO_VERBS = anyOf(String.raw`
+  other others above below over under up older newer later earlier more less higher lower larger smaller small medium
+  large extra black white red green blue (?!dispose|approve)\p{L}+_of`);
+const ANDS = anyOf("and AND und et y e и");
+
+const SIGNS = [
+  new RegExp(`^${NEGATIONS}|${JOINERS}|${UNSPACED_JOINERS}`, "iu"),
+  new RegExp(`${QUIET_JOINERS}|${INNER_NEGATION}`, "u"),
+  // A sentence break
+  /(?<!\b(?:mr|mrs|ms|dr|prof|st|mt|vs))[.?!؟।]\s+\S|[;\n。；؛，！？]/i,
+  // A link, and then a verb and its object, a subject, or a command
+  new RegExp(String.raw`${LINKS}\s*(?:[^\s,&+(]+\s+${OBJECTS}|${SUBJECTS}\s|${COMMANDS})`, "iu"),
+  /\b(?:before|after)\s+\p{Ll}{2,}ing\b/u,
+  // The same, told by letter case: names go on in capitals.
+  new RegExp(String.raw`[\p{Lu}\d]\S{0,40}(?:,|\s+${ANDS})\s+(?!${NO_VERBS})\p{Ll}{3,}(?:\s|$)`, "u"),
+];
+
+/** "cats and print receipts". Between fixed words, as in "the route and driving time from", it is mostly a list. */
+const SIGN_AT_AN_END = new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+\s+\S`, "u");
 
 /** Whether words that stand where a value should, without quotes, say more than a value. */
-export function holdsClause(value: string): boolean {
-  return [NEGATION, SENTENCE_BREAK, JOINER, VERB_AND_OBJECT, LOWER_CASE_TAIL].some((sign) => sign.test(value));
+export function holdsClause(value: string, isAtAnEnd: boolean = true): boolean {
+  return SIGNS.some((sign) => sign.test(value)) || (isAtAnEnd && SIGN_AT_AN_END.test(value));
 }

@@ -1,8 +1,9 @@
 // From a goal to a skill and its values. A near miss is a miss.
 import type { Params } from "../params.js";
 import type { Phrasing, Skill } from "../skill.js";
-import type { Catalogue, StoredSkill } from "../store.js";
-import { asType, bind, patternFor } from "./bind.js";
+import type { StoredSkill } from "../store.js";
+import { asType, bind } from "./bind.js";
+import type { Phrasebook } from "./phrasebook.js";
 import { type Sentence, sentenceOf } from "./tokens.js";
 import { explainStanding, trusted, usableVersions } from "./versions.js";
 
@@ -23,26 +24,22 @@ export interface Match {
   params: Params;
   /** The parameters that were read from the goal's words. */
   inferred: string[];
+  /** Present if a model chose the skill. It has a phrasing if the goal shows for certain where its values go. */
+  paraphrase?: { phrasing?: Phrasing };
 }
 
 export interface Recollection {
   match?: Match;
   /** Why a skill that came close was not used. */
   notes: string[];
+  /** The goal is a known one, whose skill may not be replayed. */
+  isWithheld?: boolean;
 }
 
-/** One way of asking for something, with every stored version that answers to it. */
-interface Wording {
-  fixedWords: number;
-  versions: { stored: StoredSkill; phrasing: Phrasing }[];
-}
-
-const indexes = new WeakMap<Catalogue, Map<string, Wording[]>>();
-
-export function recall(catalogue: Catalogue, { goal, params, app, hasVerifier }: Request): Recollection {
+export function recall(book: Phrasebook, { goal, params, app, hasVerifier }: Request): Recollection {
   const sentence = sentenceOf(goal, params);
   const notes: string[] = [];
-  const fits = (indexOf(catalogue).get(app) ?? []).flatMap((wording) => {
+  const fits = book.candidates(app, sentence.tokens).flatMap((wording) => {
     const versions = wording.versions.map(({ stored }) => stored);
     const [best, ...rest] = usableVersions(versions, hasVerifier);
     const stored = best ?? trusted(versions.reduce((a, b) => (b.skill.version > a.skill.version ? b : a)));
@@ -55,6 +52,10 @@ export function recall(catalogue: Catalogue, { goal, params, app, hasVerifier }:
   });
 
   // The wording with the most fixed words decides: a broader one would take the rest of them for a value.
+  // The very sentence that a skill was learned from comes before even that.
+  const isLesson = ({ binding, isUsable }: (typeof fits)[number]): number =>
+    Number(isUsable && binding.problem === undefined && binding.isLesson);
+  fits.sort((a, b) => isLesson(b) - isLesson(a) || b.fixedWords - a.fixedWords);
   for (const fit of fits) {
     const { stored, alternatives, binding, phrasing } = fit;
     if (binding.problem !== undefined) {
@@ -67,12 +68,16 @@ export function recall(catalogue: Catalogue, { goal, params, app, hasVerifier }:
       notes.push(explainStanding(stored));
       continue;
     }
-    const rival = fits.find((other) => other !== fit && other.fixedWords >= fit.fixedWords);
-    if (!rival || binding.inferred.length === 0)
-      return { match: { stored, alternatives, phrasing, ...binding }, notes: [] };
-    return { notes: [...notes, `The goal fits both skill ${stored.skill.id} and skill ${rival.stored.skill.id}.`] };
+    const { params, inferred } = binding;
+    const isRival = (other: typeof fit): boolean =>
+      other !== fit && other.fixedWords >= fit.fixedWords && isLesson(other) >= isLesson(fit);
+    const rival = fits.find(isRival);
+    if (!rival || inferred.length === 0)
+      return { match: { stored, alternatives, phrasing, params, inferred }, notes: [] };
+    const both = `The goal fits both skill ${stored.skill.id} and skill ${rival.stored.skill.id}.`;
+    return { notes: [...notes, both], isWithheld: notes.length > 0 };
   }
-  return { notes };
+  return { notes, isWithheld: notes.length > 0 };
 }
 
 /** Binds the slots of the phrasing, and takes the skill's other parameters from the host's by name. */
@@ -88,31 +93,4 @@ export function bindSkill(
     .filter(([name]) => Object.hasOwn(skill.params, name))
     .map(([name, value]) => [name, asType(value, skill.params[name])]);
   return { ...binding, params: { ...Object.fromEntries(others), ...binding.params } };
-}
-
-/** Equal for phrasings that differ only in case, spacing or the names of their slots. */
-export function wordingOf(phrasing: Phrasing): string {
-  const pattern = patternFor(phrasing);
-  return JSON.stringify(pattern.map(({ word, slot }) => word ?? pattern.findIndex((other) => other.slot === slot)));
-}
-
-function indexOf(catalogue: Catalogue): Map<string, Wording[]> {
-  let index = indexes.get(catalogue);
-  if (index) return index;
-  const byApp = new Map<string, Map<string, Wording>>();
-  for (const stored of catalogue.skills) {
-    const wordings = byApp.get(stored.skill.app) ?? new Map<string, Wording>();
-    byApp.set(stored.skill.app, wordings);
-    for (const phrasing of stored.skill.phrasings) {
-      const key = wordingOf(phrasing);
-      const fixedWords = patternFor(phrasing).filter(({ word }) => word !== undefined).length;
-      const wording = wordings.get(key) ?? { fixedWords, versions: [] };
-      wording.versions.push({ stored, phrasing });
-      wordings.set(key, wording);
-    }
-  }
-  const narrowestFirst = (a: Wording, b: Wording): number => b.fixedWords - a.fixedWords;
-  index = new Map([...byApp].map(([app, wordings]) => [app, [...wordings.values()].sort(narrowestFirst)]));
-  indexes.set(catalogue, index);
-  return index;
 }

@@ -2,6 +2,7 @@
 import type { Params } from "../params.js";
 import { plainValues } from "../secret.js";
 import { fill, isWildcard, parseTemplate } from "../template.js";
+import { withoutCourtesies } from "./courtesy.js";
 
 export interface Token {
   word: string;
@@ -20,9 +21,9 @@ export interface Sentence {
 export type PatternPart = { word: string; slot?: undefined } | { slot: string; word?: undefined };
 
 // Scripts that are written without spaces go a character at a time.
-const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
+const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
 const TOKEN = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|\S`, "gu");
-const COURTESY = /^(please|[.,?!。？！])$/;
+const ASCII = /^[ -~]*$/;
 
 export function sentenceOf(goal: string, params: Params): Sentence {
   const values = plainValues(params);
@@ -36,7 +37,7 @@ export function sentenceOf(goal: string, params: Params): Sentence {
     for (const token of tokens) sentence.tokens.push({ ...token, given });
     sentence.text += text;
   }
-  return { ...sentence, tokens: trim(sentence.tokens, (token) => (token.given ? undefined : token.word)) };
+  return { ...sentence, tokens: withoutCourtesies(sentence.tokens, (token) => (token.given ? undefined : token.word)) };
 }
 
 export function patternOf(phrasing: string): PatternPart[] {
@@ -45,23 +46,35 @@ export function patternOf(phrasing: string): PatternPart[] {
     if ("slot" in part && !isWildcard(part.slot)) return [part];
     return tokenize("text" in part ? part.text : `{${part.slot}}`, 0).map(({ word }) => ({ word }));
   });
-  return trim(parts, ({ word }) => word);
+  const pattern = withoutCourtesies(parts, ({ word }) => word);
+  // A comma between two fixed words may be left out. One beside a slot or a figure marks where a value ends.
+  const isWord = (at: number): boolean => /^\p{L}/u.test(pattern[at]?.word ?? "");
+  return pattern.filter(({ word }, at) => !(word === "," && isWord(at - 1) && isWord(at + 1)));
+}
+
+/** Whether the token is a comma between two words, which a phrasing's fixed words pass over. */
+export function isSpareComma(tokens: Token[], at: number): boolean {
+  return tokens[at]?.word === "," && [at - 1, at + 1].every((beside) => /^\p{L}/u.test(tokens[beside]?.word ?? ""));
 }
 
 function tokenize(text: string, offset: number): Token[] {
-  return [...text.matchAll(TOKEN)].map(({ 0: token, index }) => ({
-    word: token
-      .normalize()
-      .toLowerCase()
-      .replace(/[“”„«»]/, '"')
-      .replace(/[‘’]/, "'"),
+  const isPlain = ASCII.test(text);
+  return Array.from(text.matchAll(isPlain ? /[a-z\d]+|\S/gi : TOKEN), ({ 0: token, index }) => ({
+    word: isPlain ? token.toLowerCase() : fold(token),
     from: offset + index,
     to: offset + index + token.length,
   }));
 }
 
-/** Drops what a request can lose and still be the same: "please" at either end, and its closing marks. */
-function trim<T>(items: T[], wordOf: (item: T) => string | undefined): T[] {
-  const matters = (item: T): boolean => !COURTESY.test(wordOf(item) ?? "");
-  return items.slice(Math.max(0, items.findIndex(matters)), items.findLastIndex(matters) + 1);
+/** One spelling for each word and mark. */
+function fold(token: string): string {
+  return token
+    .normalize(/^[\uff01-\uff5e]+$/.test(token) ? "NFKC" : "NFC")
+    .toLowerCase()
+    .replace(/[“”„«»「」『』]/, '"')
+    .replace(/[‘’]/, "'")
+    .replace(/[‐‑–—]/, "-")
+    .replace(/[、،]/, ",")
+    .replace(/[。।۔]/, ".")
+    .replace("؟", "?");
 }

@@ -6,7 +6,7 @@ import type { Doer } from "../doer.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import type { Gate } from "../gate.js";
-import type { Models } from "../model.js";
+import type { Embedder, Models } from "../model.js";
 import { Adviser } from "../model-adviser.js";
 import { noUsage, type RunUsage } from "../model-usage.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
@@ -27,6 +27,7 @@ import { Surface } from "./surface.js";
 export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
   executors: ReadonlyMap<string, Executor>;
   models: Models;
+  embedder: Embedder;
   store: SkillStore;
   compiler: Compiler;
   gate: Gate;

@@ -1,15 +1,16 @@
 // A run from end to end: recall, do, verify, and learn.
 import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
-import { type Match, recall } from "../recall/recall.js";
+import { findSkill } from "../recall/find.js";
+import type { Match } from "../recall/recall.js";
+import { widen } from "../recall/widen.js";
 import { StepError } from "../replay/failure.js";
 import { Script } from "../replay/script.js";
 import { plainValues } from "../secret.js";
-import { FORMAT } from "../skill.js";
+import { FORMAT, type Phrasing } from "../skill.js";
 import { slotsUsedBy } from "../step.js";
 import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
-import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { follow } from "./follow.js";
 import { reset } from "./rehearse.js";
@@ -49,7 +50,11 @@ export class Task {
 
     await run.openStart();
     // A heal on probation may come to serve in its parent's place, and then this run is its proof.
-    if (!match || [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation")) {
+    if (
+      !match ||
+      match.paraphrase ||
+      [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation")
+    ) {
       await run.surface.watch({ values: {}, calm: match ? "requests" : "all" });
       this.#passedBefore = await passesAlready(run);
       await run.enter();
@@ -67,12 +72,9 @@ export class Task {
   /** Gives nothing if the task is the doer's. */
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
-    const { params = {}, verify } = run.options;
     const app = await run.findApp();
     this.#app = app;
-    const catalogue = await until(run.signal, this.#library.catalogue());
-    const { match, notes } = recall(catalogue, { goal: run.goal, params, app, hasVerifier: verify !== undefined });
-    run.notes.push(...notes, ...catalogue.problems.map(({ code, message }) => `${code}: ${message}`));
+    const match = await findSkill(run, this.#library, { app, hasVerifier: run.options.verify !== undefined });
     if (match || run.doer) return match;
     const why = run.notes.join(" ") || "Run it once with a doer and a verifier to learn one.";
     throw new PreactError("no_skill", `No proven skill for ${app} fits this goal, and there is no doer. ${why}`);
@@ -108,7 +110,8 @@ export class Task {
     const recording = session.recording(true);
     if (!run.settings.learn || recording.moments.length === 0) return;
     await this.#submit(async () => {
-      const program = await run.host.ask("The compiler", () => run.settings.compiler.compile(recording));
+      const compiled = await run.host.ask("The compiler", () => run.settings.compiler.compile(recording));
+      const program = widen(compiled, await this.#library.phrasebook(), this.#app, recording);
       const skill = {
         format: FORMAT,
         id: await this.#library.idFor(this.#app, program),
@@ -133,23 +136,38 @@ export class Task {
     return session;
   }
 
-  async #replay({ stored, alternatives, inferred, phrasing }: Match): Promise<void> {
+  async #replay({ stored, alternatives, inferred, phrasing, paraphrase }: Match): Promise<void> {
     const run = this.#run;
     const script = new Script(stored, alternatives);
+    const startedAt = performance.now();
     const isDone = async (): Promise<boolean> =>
       !hasSideEffects(run) && (await verify(run, this.attempt.outputs))?.passed === true;
     try {
       await follow(this.attempt, script, { goal: phrasing, mayHeal: run.settings.heal, inferred, isDone });
       await this.#conclude();
     } catch (error) {
-      const isClear = !run.journal.has("unknown");
+      if (run.settings.learn) this.#library.count(script.stored, false, performance.now() - startedAt);
+      // After a model's choice, the choice may be what is wrong.
+      const isClear = !run.journal.has("unknown") && !paraphrase;
       await this.#review(script, isClear ? afterFailure(script, error, this.attempt.hasDoerRun) : undefined);
       throw error;
     }
+    if (run.settings.learn) this.#library.count(script.stored, true, performance.now() - startedAt);
+    if (paraphrase && script.setback && this.attempt.hasDoerRun) script.setback = "misread";
     await this.#review(script, this.verified ? afterSuccess(script) : undefined);
+    if (paraphrase?.phrasing && !script.setback && !script.isHealed)
+      await this.#keepPhrasing(script, paraphrase.phrasing);
     if (script.isHealed && script.setback !== "misread" && run.settings.learn) {
       await this.#submit(async () => healOf(script, run.vault.names));
     }
+  }
+
+  /** So that a paraphrase is paid for once. */
+  async #keepPhrasing({ stored }: Script, phrasing: Phrasing): Promise<void> {
+    if (!this.verified || !this.#run.settings.learn || this.#passedBefore) return;
+    await keeping(this.#run, async () => {
+      this.stored = await this.#library.addPhrasing(this.stored ?? stored, phrasing);
+    });
   }
 
   /** Gives the version that was replayed its new standing, if this run can prove anything. */

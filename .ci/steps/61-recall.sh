@@ -1,0 +1,2 @@
+# Recall on real goals, with no model.
+node ../shared/recall/run.mjs
