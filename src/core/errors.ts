@@ -5,6 +5,12 @@ export type ErrorCode =
   | "missing_param"
   | "missing_dependency"
   | "no_browser"
+  | "no_device"
+  | "several_devices"
+  | "device_unauthorized"
+  | "device_offline"
+  | "device_locked"
+  | "tree_unavailable"
   | "closed"
   | "unknown_skill"
   | "unknown_key"
@@ -79,9 +85,12 @@ export class PreactError extends Error {
 /** An executor throws this, before acting, for an action that it lacks. Any error named "Unsupported" counts. */
 export class Unsupported extends PreactError {
   override name = "Unsupported";
+  /** Plainer actions would fare no better, as with text that the platform cannot type, so none are tried. */
+  readonly final: boolean;
 
-  constructor(message: string) {
+  constructor(message: string, { final = false }: { final?: boolean } = {}) {
     super("unsupported", message);
+    this.final = final;
   }
 }
 

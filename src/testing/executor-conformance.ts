@@ -24,7 +24,8 @@ export interface ExecutorConformanceOptions {
 
 const PATIENCE_MS = 10_000;
 const POLL_MS = 20;
-const AWKWARD_TEXT = `Zoë 王 "a" <b> & {c} $(d) 'e' %s`;
+const AWKWARD_TEXT = `"a" <b> & {c} $(d) 'e' %s`;
+const FOREIGN_TEXT = `Zoë 王 ${AWKWARD_TEXT}`;
 
 const CASES: Record<string, (app: Driver) => Promise<void>> = {
   async "gives a well-formed screen, parents first"({ executor }): Promise<void> {
@@ -63,10 +64,20 @@ const CASES: Record<string, (app: Driver) => Promise<void>> = {
     }
   },
 
-  async "enters any text intact"(app): Promise<void> {
+  async "enters quotes and other signs intact"(app): Promise<void> {
     await app.act({ type: "fill", at: await app.at("Name"), text: AWKWARD_TEXT });
     await app.act({ type: "click", at: await app.at("Save") });
     await app.expect(statusIn, `Saved ${AWKWARD_TEXT}`);
+  },
+
+  async "enters any script intact, or refuses before it acts"(app): Promise<void> {
+    let expected = FOREIGN_TEXT;
+    await app.act({ type: "fill", at: await app.at("Name"), text: FOREIGN_TEXT }).catch((error) => {
+      if (error?.name !== "Unsupported") throw error;
+      expected = "old text";
+    });
+    await app.act({ type: "click", at: await app.at("Save") });
+    await app.expect(statusIn, `Saved ${expected}`);
   },
 
   async "types and presses keys where the focus is"(app): Promise<void> {

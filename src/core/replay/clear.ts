@@ -1,17 +1,13 @@
-// Clearing the way to a target: dismissing what interrupts, and scrolling.
+// Clearing the way to a target: dismissing what interrupts.
 import { PreactError } from "../errors.js";
 import { wayOut } from "../locate/dismiss.js";
 import { textOf, titleOf } from "../locate/labels.js";
 import { locate, modalOver } from "../locate/locate.js";
-import { signsOf } from "../locate/signs.js";
-import { Tree } from "../locate/tree.js";
+import type { Tree } from "../locate/tree.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
 import { slotsOf, templateOf } from "../template.js";
-import { isUnsent } from "./perform.js";
-
-const SCROLL_SHARE = 0.7;
 
 /** Dismisses the overlay in front of the step's target, unless it may be part of the task. True if it tried. */
 export async function dismissOverlay({ run, values }: Attempt, step: Step, tree: Tree): Promise<boolean> {
@@ -45,16 +41,4 @@ export async function dismissOverlay({ run, values }: Attempt, step: Step, tree:
     if (!PreactError.is(error, "missed")) throw error;
   }
   return true;
-}
-
-/** Scrolls most of a screen on. True if that brought anything new into view. */
-export async function scrollOn({ run }: Attempt, tree: Tree): Promise<boolean> {
-  try {
-    await run.perform({ type: "scroll", dx: 0, dy: Math.round(tree.screen.size.height * SCROLL_SHARE) });
-  } catch (error) {
-    if (isUnsent(error)) return false;
-    throw error;
-  }
-  await run.surface.watch({ values: {}, calm: "all" });
-  return signsOf(Tree.of(await run.surface.watched())).content !== signsOf(tree).content;
 }

@@ -11,11 +11,11 @@ import type { Attempt } from "../run/attempt.js";
 import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
 import { literal, slotsOf } from "../template.js";
-import { dismissOverlay, scrollOn } from "./clear.js";
+import { dismissOverlay } from "./clear.js";
 import type { Script } from "./script.js";
+import { seek } from "./seek.js";
 
 const MAX_DISMISSALS = 3;
-const MAX_SCROLLS = 40;
 
 /** What to wait for before a step. A record or a commit must not be served from a screen that typing is about to change. */
 export function probeForNext(step: Step | undefined, asksFirst: boolean): Pick<Probe, "next" | "calm" | "handsOff"> {
@@ -29,13 +29,13 @@ export async function climb(
   attempt: Attempt,
   script: Script,
   first: Obstacle,
-): Promise<{ aim: Aim | Obstacle; rung: Rung }> {
+): Promise<{ aim: Aim | Obstacle; rung: Rung; hasSought: boolean }> {
   const { run } = attempt;
   const { surface } = run;
   let aim: Aim | Obstacle = first;
   let rung: Rung = "exact";
   let dismissals = 0;
-  let scrolls = 0;
+  let hasSought = false;
   let hasWaited = false;
 
   while (isObstacle(aim) && script.step) {
@@ -57,15 +57,17 @@ export async function climb(
     } else if (!hasWaited) {
       hasWaited = true;
       quietMs = surface.quietMs - surface.glanceMs;
-    } else if (isMissing && surface.isPolled && scrolls++ < MAX_SCROLLS && (await scrollOn(attempt, tree))) {
-      rung = "cleared";
+    } else if (isMissing && surface.isPolled && !hasSought) {
+      hasSought = true;
+      await seek(attempt, script.step);
+      rung = rung === "exact" ? "cleared" : rung;
       quietMs = 0;
     } else {
       break;
     }
     aim = (await surface.watch({ values: attempt.values, ...probeForNext(script.step, false), quietMs })).aim ?? aim;
   }
-  return { aim, rung };
+  return { aim, rung, hasSought };
 }
 
 function healTarget({ run, values }: Attempt, script: Script, tree: Tree): boolean {

@@ -18,6 +18,7 @@ import { climb, probeForNext } from "./ladder.js";
 import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
 import type { Script } from "./script.js";
+import { mayHaveTwin, seek } from "./seek.js";
 
 /** How often a step's input may go astray, or be ignored, before that counts as drift. */
 const MAX_MISSES = 5;
@@ -33,6 +34,8 @@ class Tries {
   rung: Rung = "exact";
   misses = 0;
   ignored = 0;
+  /** Its list has been scrolled through. */
+  hasSought = false;
   /** The very step that `beforeCommit` allowed. One that has been healed since is another. */
   approved?: Step;
 }
@@ -77,8 +80,9 @@ class Player {
   }
 
   async #getPast(obstacle: Obstacle): Promise<Bearing> {
-    const { aim, rung } = await climb(this.#attempt, this.#script, obstacle);
+    const { aim, rung, hasSought } = await climb(this.#attempt, this.#script, obstacle);
     if (isObstacle(aim)) throw await this.#blockedBy(aim);
+    this.#tries.hasSought ||= hasSought;
     if (rung !== "exact") this.#tries.rung = rung;
     return this.#asksFirst(this.#script.step) ? undefined : aim;
   }
@@ -87,6 +91,11 @@ class Player {
     const run = this.#run;
     run.checkBounds();
     if (step.type === "ask") throw this.#failure("needs_doer", "this choice is made afresh on every run.");
+    if (!this.#tries.hasSought && (await mayHaveTwin(this.#attempt, step, aim.element))) {
+      this.#tries.hasSought = true;
+      await seek(this.#attempt, step);
+      return undefined;
+    }
     if (step.type === "read") this.#attempt.outputs[step.as] = run.vault.mask(aim.text ?? "");
     if (step.type === "read" || aim.isDone) return this.#advance(step, false);
 

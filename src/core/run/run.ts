@@ -122,6 +122,11 @@ export class Run {
     await this.surface.act({ type: "open", target: address });
     // An app that is opened by name may report another name, such as its package's.
     if (!isUrl(address)) this.home = (await this.#allowAppInFront()) ?? this.home;
+    else if (this.surface.isPolled) {
+      // Off the web, it is an app that opens a URL. An origin that the URL redirects to stays a stranger.
+      const { app } = await this.surface.observe();
+      if (app && !isUrl(app)) this.#apps.add(app);
+    }
   }
 
   /** Throws if the action would be taken in, or lead to, an app that the host did not name. */

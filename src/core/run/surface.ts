@@ -2,8 +2,9 @@
 import { z } from "zod";
 import type { Action } from "../action.js";
 import { appOnScreen } from "../apps.js";
-import { asPreactError, PreactError } from "../errors.js";
+import { asPreactError, PreactError, type Unsupported } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
+import { isObstacle } from "../locate/aim.js";
 import { controlOf, elementAt } from "../locate/ground.js";
 import { modalOver } from "../locate/locate.js";
 import { TEXT_FIELDS } from "../locate/roles.js";
@@ -16,6 +17,8 @@ import { sleep, within } from "../time.js";
 /** How long a quiet screen is waited on: for a first look, and in all. Polling cannot see an app at work. */
 const PATIENCE = { watched: { glanceMs: 200, quietMs: 800 }, polled: { glanceMs: 500, quietMs: 2500 } };
 const POLL_MS = 25;
+/** How long a screen that no input has followed may stand in for a new look. */
+const FRESH_MS = 100;
 
 const screenSchema = z.object({
   location: z.string(),
@@ -34,6 +37,10 @@ export class Surface {
   readonly #timeouts: Timeouts;
   readonly #signal: AbortSignal;
   #polled?: Screen;
+  /** A screen that can serve the next `watch` too: the first one after an input, or one that needed no input. */
+  #spare?: Screen;
+  #isUnseen = false;
+  #read = { endedAt: 0, tookMs: 0 };
   #isLastToAct = false;
 
   constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal) {
@@ -52,7 +59,13 @@ export class Surface {
     return !this.#executor.watch;
   }
 
+  /** Whether one look takes longer than an app does to react. */
+  get isSlow(): boolean {
+    return this.#read.tookMs >= this.glanceMs;
+  }
+
   async observe(): Promise<Screen> {
+    const startedAt = performance.now();
     const screen = await this.#call("observe the screen", () => this.#executor.observe());
     const error = this.isPolled && screenSchema.safeParse(screen).error;
     if (error)
@@ -60,6 +73,9 @@ export class Surface {
         "executor_failed",
         `The executor's observe() must give a Screen:\n${z.prettifyError(error)}`,
       );
+    this.#read = { endedAt: performance.now(), tookMs: performance.now() - startedAt };
+    this.#spare = this.#isUnseen ? screen : undefined;
+    this.#isUnseen = false;
     this.#note(screen);
     return screen;
   }
@@ -80,6 +96,9 @@ export class Surface {
           probe.timeoutMs,
         )
       : await watch(probe, this.#eyes());
+    const { aim } = sighting;
+    const needsNoInput = aim && !isObstacle(aim) && (aim.isDone || request.next?.type === "read");
+    this.#spare = needsNoInput ? this.#polled : undefined;
     this.#note(sighting);
     return sighting;
   }
@@ -101,7 +120,8 @@ export class Surface {
     try {
       return await this.#send(action);
     } catch (error) {
-      const plainer = PreactError.is(error, "unsupported") && spelledOut(action, element);
+      const plainer =
+        PreactError.is(error, "unsupported") && !(error as Unsupported).final && spelledOut(action, element);
       if (!plainer) throw error;
       for (const each of plainer) await this.#send(each);
       return undefined;
@@ -116,7 +136,7 @@ export class Surface {
 
   /** The run is acting elsewhere, so what the executor remembers belongs to an earlier action. */
   standBy(): void {
-    this.#polled = undefined;
+    this.#polled = this.#spare = undefined;
     this.#isLastToAct = false;
   }
 
@@ -130,8 +150,8 @@ export class Surface {
   }
 
   #send(action: Action): Promise<unknown> {
-    this.#polled = undefined;
-    this.#isLastToAct = true;
+    this.#polled = this.#spare = undefined;
+    this.#isUnseen = this.#isLastToAct = true;
     const holdMs = action.type === "click" ? (action.holdMs ?? 0) : 0;
     return this.#call(action.type, (signal) => this.#executor.act(action, signal), holdMs);
   }
@@ -154,7 +174,9 @@ export class Surface {
   #eyes(): Eyes {
     return {
       look: async () => {
-        this.#polled = await this.observe();
+        const spare = performance.now() - this.#read.endedAt < FRESH_MS ? this.#spare : undefined;
+        this.#polled = spare ?? (await this.observe());
+        this.#spare = undefined;
         return this.#polled;
       },
       isPending: () => false,
