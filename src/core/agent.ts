@@ -15,6 +15,7 @@ import { execute } from "./run/execute.js";
 import { settleKey } from "./run/key.js";
 import { findAppInTurn, joinQueue } from "./run/queue.js";
 import { type Emit, Run, type Settings } from "./run/run.js";
+import type { SkillStore } from "./store.js";
 import { link, until } from "./time.js";
 
 export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
@@ -24,6 +25,7 @@ export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
   /** The skill that a run with a verifier would replay, and its values. It acts on nothing. */
   recall(goal: string, options?: RecallOptions): Promise<Recalled | undefined>;
   readonly skills: SkillLibrary;
+  readonly store: SkillStore;
   /** A person's answer to an uncertain run. */
   settle(key: string, fate: "done" | "not-done"): Promise<void>;
   /** Stops the runs under way and closes what the SDK opened, never the host's page. */
@@ -42,6 +44,7 @@ export interface Recalled {
 
 export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   readonly skills: Library;
+  readonly store: SkillStore;
   readonly #settings: Settings;
   readonly #running = new Map<Promise<unknown>, AbortController>();
   #closing?: Promise<void>;
@@ -49,6 +52,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   constructor(settings: Settings) {
     super();
     this.#settings = settings;
+    this.store = settings.store;
     this.skills = this.#library(this.#emit);
   }
 

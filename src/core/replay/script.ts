@@ -33,6 +33,11 @@ export class Script {
     return !isDeepStrictEqual(this.steps, this.stored.skill.steps);
   }
 
+  /** Adds versions that were stored after the run began. */
+  offer(versions: StoredSkill[]): void {
+    this.#alternatives = [...versions, ...this.#alternatives];
+  }
+
   /** Carries on with another stored version that has come the same way and fits the screen from here. */
   switchVersion(scene: Scene): boolean {
     const taken = this.steps.slice(0, this.index).map(actionOf);

@@ -23,6 +23,8 @@ export interface Brief {
   inferred: string[];
   /** Asks ground truth whether the task is done. */
   isDone(): Promise<boolean>;
+  /** Waits for the turn to heal. True if another run has healed the script meanwhile. */
+  borrowHeal?(): Promise<boolean>;
 }
 
 export async function follow(attempt: Attempt, script: Script, brief: Brief): Promise<void> {
@@ -42,6 +44,7 @@ export async function follow(attempt: Attempt, script: Script, brief: Brief): Pr
       if (!run.doer || !(isQuestion || brief.mayHeal)) throw error;
       if (mayBeMisread(error, script, brief)) return leaveToDoer(attempt, script, brief.goal, error);
       if (!error.isDrift) throw error;
+      if (!isQuestion && (await brief.borrowHeal?.())) continue;
 
       await takeOver(attempt, script, brief.goal, error, isQuestion || takeovers < MAX_TAKEOVERS);
       if (!script.step) return;

@@ -13,6 +13,7 @@ import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
 import { Attempt } from "./attempt.js";
 import { follow } from "./follow.js";
+import { HealTurn } from "./heal-turn.js";
 import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
@@ -30,12 +31,14 @@ export class Task {
   stored?: StoredSkill;
   readonly #run: Run;
   readonly #library: Library;
+  readonly #healTurn: HealTurn;
   #app = "";
   #passedBefore = false;
 
   constructor(run: Run, library: Library) {
     this.#run = run;
     this.#library = library;
+    this.#healTurn = new HealTurn(run, library);
     this.attempt = new Attempt(run, run.options.params ?? {});
   }
 
@@ -62,7 +65,7 @@ export class Task {
     if (this.#passedBefore)
       run.notes.push("The verifier passed before the run began, so this run proves nothing about a skill.");
     try {
-      await (match ? this.#replay(match) : this.#learn());
+      await (match ? this.#replay(match).finally(() => this.#healTurn.end()) : this.#learn());
     } catch (error) {
       if (!(await this.#settles(error))) throw error;
       run.notes.push(`The verifier found the work done, though the run could not see it: ${messageOf(error)}`);
@@ -142,8 +145,9 @@ export class Task {
     const startedAt = performance.now();
     const isDone = async (): Promise<boolean> =>
       !hasSideEffects(run) && (await verify(run, this.attempt.outputs))?.passed === true;
+    const borrowHeal = (): Promise<boolean> => this.#healTurn.borrow(this.attempt, script);
     try {
-      await follow(this.attempt, script, { goal: phrasing, mayHeal: run.settings.heal, inferred, isDone });
+      await follow(this.attempt, script, { goal: phrasing, mayHeal: run.settings.heal, inferred, isDone, borrowHeal });
       await this.#conclude();
     } catch (error) {
       if (run.settings.learn) this.#library.count(script.stored, false, performance.now() - startedAt);
@@ -158,6 +162,7 @@ export class Task {
     if (paraphrase?.phrasing && !script.setback && !script.isHealed)
       await this.#keepPhrasing(script, paraphrase.phrasing);
     if (script.isHealed && script.setback !== "misread" && run.settings.learn) {
+      await this.#healTurn.take(script);
       await this.#submit(async () => healOf(script, run.vault.names));
     }
   }
@@ -173,7 +178,7 @@ export class Task {
   /** Gives the version that was replayed its new standing, if this run can prove anything. */
   async #review({ stored }: Script, change: Change | undefined): Promise<void> {
     this.stored = stored;
-    if (!change || !this.#run.settings.learn || this.#passedBefore) return;
+    if (!change || !this.#run.settings.learn || this.#passedBefore || this.#healTurn.hasBorrowed) return;
     await keeping(this.#run, async () => {
       this.stored = await (change.status === "quarantined"
         ? this.#library.quarantine(stored, change.reason)

@@ -32,5 +32,6 @@ export function playwright(options: PlaywrightOptions = {}): WebExecutor {
 }
 
 export { launchBrowser } from "./browser.js";
+export { type BrowserPool, browserPool, type PoolOptions } from "./pool.js";
 export type { IsWrite, PageRequest } from "./traffic.js";
 export type { PlaywrightOptions };
