@@ -10,6 +10,7 @@ export default defineConfig({
   target: "node20",
   dts: true,
   clean: true,
+  loader: { ".py": "text" },
   onSuccess: () => writeFile("dist/skill.schema.json", skillJsonSchema()),
   esbuildPlugins: [
     {

@@ -9,6 +9,10 @@ export default defineConfig({
       resolveId: (id) => (id === PAGE_SCRIPT_ID ? id : undefined),
       load: (id) => (id === PAGE_SCRIPT_ID ? pageScriptModule() : undefined),
     },
+    {
+      name: "python",
+      transform: (source, id) => (id.endsWith(".py") ? `export default ${JSON.stringify(source)}` : undefined),
+    },
   ],
   resolve: {
     alias: entries.map(({ specifier, source }) => ({ find: new RegExp(`^${specifier}$`), replacement: source })),

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Json } from "../../core/params.js";
 import { isSecret, type Secret } from "../../core/secret.js";
-import { readVerdict, type Verifier } from "../../core/verifier.js";
+import { readVerdict, type Verdict, type Verifier } from "../../core/verifier.js";
 import { checkOptions, functionSchema, type Predicate } from "./options.js";
 import { fillSlots, pathPart } from "./slots.js";
 import { subsetTest } from "./subset.js";
@@ -42,7 +42,7 @@ const optionsSchema: z.ZodType<HttpProbeOptions> = z.strictObject({
 export function httpProbe(options: HttpProbeOptions): Verifier {
   const { url: template, headers = {}, status = 200, json } = checkOptions("httpProbe", optionsSchema, options);
   return {
-    async verify(run, { signal }) {
+    async verify(run, { signal }): Promise<Verdict> {
       const url = new URL(fillSlots(template, run, (value, name) => encodeURIComponent(pathPart(value, name))));
       const test = typeof json === "function" || json === undefined ? json : subsetTest(json, run);
       const answer = await get(url, await reveal(headers, url), signal);

@@ -2,7 +2,7 @@ import { unescape as decode } from "node:querystring";
 import { z } from "zod";
 import type { Values } from "../../core/params.js";
 import { asWholeWords, fill, matcher, slotsOf, squash } from "../../core/template.js";
-import type { VerifiedRun, Verifier } from "../../core/verifier.js";
+import type { Verdict, VerifiedRun, Verifier } from "../../core/verifier.js";
 import { checkOptions } from "./options.js";
 import { fillSlots, notBlank, slotValue } from "./slots.js";
 
@@ -29,9 +29,10 @@ const optionsSchema: z.ZodType<OnScreenOptions> = z
 export function onScreen(options: OnScreenOptions): Verifier {
   const { text, role, name = text, exact = true, location } = checkOptions("onScreen", optionsSchema, options);
   return {
-    async verify(run, { observe }) {
+    async verify(run, { observe }): Promise<Verdict> {
       const values = { ...valuesFor(name, run), ...valuesFor(location, run) };
-      const isNamed = name === undefined ? () => true : exact ? matcher(name, values) : within(fillSlots(name, run));
+      const isNamed =
+        name === undefined ? (): boolean => true : exact ? matcher(name, values) : within(fillSlots(name, run));
       const screen = await observe();
 
       if (location && !spellings(screen.location).some(matcher(location, values))) {
