@@ -68,7 +68,7 @@ function stepOf<Type extends string, Fields extends z.ZodRawShape>(
   return z.strictObject({ type: z.literal(type), intent: z.string(), ...fields, ...checks }) as never;
 }
 
-const step = z.discriminatedUnion("type", [
+const plainStep = z.discriminatedUnion("type", [
   stepOf("click", { target, ...clickOptions }),
   stepOf("fill", { target, text: z.string() }),
   stepOf("type", { target: target.optional(), text: z.string() }),
@@ -85,13 +85,67 @@ const step = z.discriminatedUnion("type", [
   stepOf("ask", { action: z.string(), as: z.string().optional() }),
 ]);
 
+/** A step that sends no input itself, and says which others to take. */
+export type ControlStep = Pick<PlainStep, "intent" | "before" | "after" | "commit" | "writes"> &
+  (
+    | { type: "signIn"; steps: Step[]; signedIn?: Condition[] }
+    | { type: "branch"; cases: { when?: Condition[]; steps: Step[] }[] }
+    | {
+        type: "forEach";
+        list: string;
+        steps: Step[];
+        columns?: Record<string, string>;
+        where?: Record<string, string>;
+        fromOne?: boolean;
+      }
+    | { type: "call"; skill: string; version?: number; params?: Record<string, string> }
+  );
+
+const steps: z.ZodType<Step[]> = z.lazy(() => z.array(step));
+
+const step: z.ZodType<Step> = z.discriminatedUnion("type", [
+  ...plainStep.options,
+  z.strictObject({
+    type: z.literal("signIn"),
+    intent: z.string(),
+    steps,
+    /** Must hold for a session that is open already to be the right one. */
+    signedIn: z.array(condition).optional(),
+  }),
+  z.strictObject({
+    type: z.literal("branch"),
+    intent: z.string(),
+    /** The first is taken whose conditions hold or, if it has none, whose next step can be performed. */
+    cases: z.array(z.strictObject({ when: z.array(condition).optional(), steps })).min(1),
+  }),
+  z.strictObject({
+    type: z.literal("forEach"),
+    intent: z.string(),
+    /** A parameter or an earlier output. Inside the loop, its slot stands for the item. */
+    list: nameSchema,
+    steps,
+    /** For a table: the slot that each column fills, and what a row's columns must hold. */
+    columns: z.record(nameSchema, z.string()).optional(),
+    where: attributes.optional(),
+    /** It was learned from a single item, so where it begins and ends is a guess. */
+    fromOne: z.boolean().optional(),
+  }),
+  z.strictObject({
+    type: z.literal("call"),
+    intent: z.string(),
+    skill: z.string(),
+    version: z.int().min(1).optional(),
+    params: attributes.optional(),
+  }),
+]);
+
 const phrasing = z.strictObject({
   text: z.string().min(1),
   /** A digest of the values that it was learned with, which settles a sentence that can be read in several ways. */
   lesson: z.string().optional(),
 });
 
-const param = z.strictObject({ type: z.enum(["text", "number", "secret"]) });
+const param = z.strictObject({ type: z.enum(["text", "number", "secret", "list"]) });
 
 export const skillSchema = z.strictObject({
   format: z.literal(FORMAT),
@@ -103,11 +157,12 @@ export const skillSchema = z.strictObject({
   phrasings: z.array(phrasing).min(1),
   params: z.record(nameSchema, param),
   outputs: z.array(z.string()),
-  steps: z.array(step),
+  steps,
 });
 
 export type Skill = z.infer<typeof skillSchema>;
-export type Step = z.infer<typeof step>;
+export type PlainStep = z.infer<typeof plainStep>;
+export type Step = PlainStep | ControlStep;
 export type Target = z.infer<typeof target>;
 export type RecordIdentity = z.infer<typeof record>;
 export type Container = z.infer<typeof container>;

@@ -1,6 +1,31 @@
 // Questions about steps. Kept apart from the schema so that the page's bundle can use them without zod.
-import type { Step, Target } from "./skill.js";
+import type { ControlStep, Step, Target } from "./skill.js";
 import { slotsOf } from "./template.js";
+
+export function isControl(step: Step): step is ControlStep {
+  return step.type === "signIn" || step.type === "branch" || step.type === "forEach" || step.type === "call";
+}
+
+/** The lists of steps that a step holds. */
+export function bodiesOf(step: Step): Step[][] {
+  if (step.type === "branch") return step.cases.map(({ steps }) => steps);
+  return "steps" in step ? [step.steps] : [];
+}
+
+/** Each step, followed by those that it holds. */
+export function allSteps(steps: Step[]): Step[] {
+  return steps.flatMap((step) => [step, ...bodiesOf(step).flatMap(allSteps)]);
+}
+
+/** Every string in a piece of a skill. */
+export function textsIn(data: unknown): string[] {
+  if (typeof data === "string") return [data];
+  return typeof data === "object" && data !== null ? Object.values(data).flatMap(textsIn) : [];
+}
+
+export function outputsOf(steps: Step[]): string[] {
+  return [...new Set(allSteps(steps).flatMap((step) => outputOf(step) ?? []))];
+}
 
 export function targetOf(step: Step): Target | undefined {
   return "target" in step ? step.target : undefined;
@@ -22,15 +47,18 @@ export function actionOf({ intent, before, after, commit, writes, ...action }: S
 
 /** The templates through which parameters steer what a step does. */
 export function slottedTexts(step: Step): string[] {
-  const strings = (data: unknown): string[] => {
-    if (typeof data === "string") return [data];
-    return typeof data === "object" && data !== null ? Object.values(data).flatMap(strings) : [];
-  };
+  const inner = bodiesOf(step).flat().flatMap(slottedTexts);
+  if (step.type === "forEach") {
+    return [`{${step.list}}`, ...textsIn(step.where), ...inner];
+  }
+  if (step.type === "branch" || step.type === "signIn") return inner;
   const { hints, attributes, ...identity } = targetOf(step) ?? {};
-  return strings({ ...actionOf(step), target: identity }).filter((text) => slotsOf(text).length > 0);
+  return textsIn({ ...actionOf(step), target: identity }).filter((text) => slotsOf(text).length > 0);
 }
 
 /** The names of the parameters and outputs that the steps use. */
 export function slotsUsedBy(steps: Step[]): Set<string> {
-  return new Set(steps.flatMap(slottedTexts).flatMap(slotsOf));
+  const columns = allSteps(steps).flatMap((step) => (step.type === "forEach" ? Object.keys(step.columns ?? {}) : []));
+  const names = steps.flatMap(slottedTexts).flatMap(slotsOf);
+  return new Set(names.filter((name) => !columns.includes(name)));
 }

@@ -1,10 +1,12 @@
 // Every text in a skill is a template. `{name}` is a parameter or an earlier output, `{#}` is any number, `{*}` is any
-// text, and `{{` is a brace. Values go in once, so braces inside a value stay text.
+// text, and `{{` is a brace. Values go in once, so braces inside a value stay text. `{name|lower}` is a value that a rule
+// makes from another: see rules.ts.
 import type { Values } from "./params.js";
 
 export type Part = { text: string } | { slot: string };
 
-const MARKUP = /\{\{|\{([#*]|[\p{L}_][\p{L}\p{N}_-]*)\}/gu;
+const MARKUP =
+  /\{\{|\{([#*]|@[\w -]+\|date:[^{}]+|[\p{L}_][\p{L}\p{N}_-]*(?:\|(?:lower|upper|title|(?:date|number):[^{}]+))?)\}/gu;
 const WILDCARDS: Record<string, string> = { "#": String.raw`\d+(?:[.,:/-]\d+)*`, "*": ".*" };
 const NUMBERS = /\d+(?:[.,:/-]\d+)*/g;
 /** A shorter value found inside a longer text is more likely a coincidence. */
@@ -28,7 +30,9 @@ export function parseTemplate(template: string): Part[] {
 
 /** The names that a template refers to. */
 export function slotsOf(template: string): string[] {
-  return parseTemplate(template).flatMap((part) => ("slot" in part && !isWildcard(part.slot) ? [part.slot] : []));
+  return parseTemplate(template).flatMap((part) =>
+    "slot" in part && !isWildcard(part.slot) && !part.slot.startsWith("@") ? part.slot.replace(/\|.*/s, "") : [],
+  );
 }
 
 /** Puts the values in. A slot without one, as a secret's is, stays as `{name}`. */

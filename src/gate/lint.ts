@@ -4,7 +4,7 @@ import { destinationOf, locate } from "../core/locate/locate.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Values } from "../core/params.js";
 import type { Program, Step } from "../core/skill.js";
-import { outputOf, slotsUsedBy, targetOf } from "../core/step.js";
+import { allSteps, outputsOf, slotsUsedBy, targetOf } from "../core/step.js";
 import { slotsOf } from "../core/template.js";
 
 export function lint({ phrasings, params, steps }: Program): string[] {
@@ -12,9 +12,10 @@ export function lint({ phrasings, params, steps }: Program): string[] {
   const faults: string[] = [];
   const known = new Set(Object.keys(params));
   for (const [index, step] of steps.entries()) {
+    if (step.type !== "read" && step.type !== "tool") for (const name of outputsOf([step])) known.add(name);
     const unknown = [...slotsUsedBy([step])].filter((name) => !known.has(name));
     faults.push(...unknown.map((name) => `step ${index + 1} uses {${name}}, which is no parameter or earlier output`));
-    known.add(outputOf(step) ?? "");
+    for (const name of outputsOf([step])) known.add(name);
   }
   const used = slotsUsedBy(steps);
   const idle = phrasings
@@ -38,7 +39,7 @@ export function retrace({ steps, recording }: Candidate["lessons"][number], give
   };
 
   let next = 0;
-  for (const step of steps.filter(targetOf)) {
+  for (const step of allSteps(steps).filter(targetOf)) {
     next = recording.moments.findIndex((moment, index) => index >= next && picks(step, moment)) + 1;
     if (next === 0) return [`on the recorded screens, this step does not pick what the doer used: ${step.intent}`];
   }

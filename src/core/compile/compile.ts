@@ -3,10 +3,11 @@ import type { Recording } from "../compiler.js";
 import type { Values } from "../params.js";
 import { lessonOf, typeOf } from "../recall/bind.js";
 import type { Param, Program } from "../skill.js";
-import { outputOf, slotsUsedBy } from "../step.js";
+import { outputsOf, slotsUsedBy } from "../step.js";
 import { fill, literal, parseTemplate, slotsOf } from "../template.js";
 import { movesOf } from "./moves.js";
 import { inferParameters } from "./parameters.js";
+import { withSignIn } from "./sign-in.js";
 import { stepsOf } from "./steps.js";
 import { tidy } from "./tidy.js";
 import { Wording } from "./wording.js";
@@ -20,7 +21,8 @@ export function compile(recording: Recording): Program {
     ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
     : { goal: recording.goal, values: {} };
   const values = { ...recording.values, ...inferred.values };
-  const steps = stepsOf(moves, new Wording(inferred.goal, values, secrets), recording);
+  const flat = stepsOf(moves, new Wording(inferred.goal, values, secrets), recording);
+  const steps = recording.fromStart ? withSignIn(flat, { ...recording, values }, moves) : flat;
 
   const used = slotsUsedBy(steps);
   const text = pinUnused(inferred.goal, values, used);
@@ -38,7 +40,7 @@ export function compile(recording: Recording): Program {
   return {
     phrasings: [{ text, lesson: lessonOf(inGoal, params) }],
     params,
-    outputs: [...new Set(steps.flatMap((step) => outputOf(step) ?? []))],
+    outputs: outputsOf(steps),
     steps,
   };
 }

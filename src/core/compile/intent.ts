@@ -32,6 +32,14 @@ export function intentOf(step: BareStep): string {
       return `Switch to ${step.surface}`;
     case "tool":
       return `Call the tool ${step.name}`;
+    case "signIn":
+      return "Sign in, if the app asks for it";
+    case "branch":
+      return "Take the way that the screen offers";
+    case "forEach":
+      return `For each of {${step.list}}`;
+    case "call":
+      return `Run the skill ${step.skill}`;
     case "ask":
       return `Decide what to ${step.action} here`;
   }

@@ -12,6 +12,7 @@ import { actionsOf } from "./actions.js";
 import { looksLikeCommit, mayCommit } from "./commits.js";
 import { anyOf, effectsOf, identityOf, identityOnly, landmarksOf, stateAfter } from "./conditions.js";
 import type { Move } from "./moves.js";
+import { signInOf } from "./sign-in.js";
 import { identify, withoutBlanks } from "./targets.js";
 import type { Wording } from "./wording.js";
 
@@ -19,14 +20,17 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
   const planned = actionsOf(moves, wording, recording);
   const readings = moves.flatMap(({ output }) => output ?? []);
   const lastWrite = moves.findLastIndex(({ writes }) => writes.length > 0);
+  const signing = new Set(signInOf(moves));
   let fields: Fact[] = [];
 
   return planned.map(({ step, move, wording }, index) => {
     const own = targetOf(step);
-    const writes = isSupersededDraft(moves, index, wording.values) ? [] : expectedWrites(move.writes, wording.values);
+    const isExempt = signing.has(move);
+    const writes =
+      isExempt || isSupersededDraft(moves, index, wording.values) ? [] : expectedWrites(move.writes, wording.values);
     // An app that is seen to write later would have been seen to write here.
     const isLast = index === moves.length - 1;
-    const mayBeBlind = step.type === "tool" || (index > lastWrite && writes.length === 0);
+    const mayBeBlind = step.type === "tool" || (index > lastWrite && writes.length === 0 && !isExempt);
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
     const isCommit = writes.length > 0 || isBlindCommit;
 

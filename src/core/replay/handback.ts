@@ -4,7 +4,7 @@ import { baselineFor, effectOf, holds, type Scene } from "../locate/conditions.j
 import { locate, modalOver } from "../locate/locate.js";
 import { isMet } from "../locate/watch.js";
 import type { Step } from "../skill.js";
-import { isSetting, outputOf, slottedTexts, targetOf } from "../step.js";
+import { allSteps, isSetting, outputOf, outputsOf, slottedTexts, targetOf } from "../step.js";
 
 export interface Takeover {
   steps: Step[];
@@ -19,14 +19,16 @@ export interface Takeover {
 
 /** It never skips a commit, a parameter or a read. */
 export function resumePoint({ steps, from, then, now, taken }: Takeover): number | undefined {
-  const ready = steps.flatMap((step, index) => (index >= from && isReady(step, now) ? [index] : []));
+  const loop = steps.findIndex(({ type }, index) => index >= from && (type === "forEach" || type === "call"));
+  const isWithin = (index: number): boolean => index >= from && (loop < 0 || index < loop);
+  const ready = steps.flatMap((step, index) => (isWithin(index) && isReady(step, now) ? [index] : []));
   const candidates = ready.filter((index) => {
     const previous = index > from ? steps[index - 1] : undefined;
     const isNews =
       !isReady(steps[index] as Step, then) ||
       (previous !== undefined &&
         (isSetting(previous) || previous.type === "read" || previous.type === "ask" || hasShown(previous, then, now)));
-    return isNews && isCovered(steps.slice(from, index), taken(), now);
+    return isNews && isCovered(oneWay(steps.slice(from, index)), taken(), now);
   });
   return candidates.findLast((index) => index > from && hasShown(steps[index - 1] as Step, then, now)) ?? candidates[0];
 }
@@ -60,15 +62,23 @@ export function madeCommits(skipped: Step[], taken: Step[]): boolean {
   const commits = (steps: Step[]): Step[] => steps.filter((step) => step.commit && !isSetting(step));
   const carried = (steps: Step[]): string[] =>
     steps.flatMap(({ writes = [] }) => writes.flatMap(({ carries }) => carries));
-  const [wanted, made] = [commits(skipped), commits(taken)];
+  const [wanted, made] = [commits(allSteps(oneWay(skipped))), commits(taken)];
   return (
     made.length >= wanted.length &&
     carried(wanted).every((name) => carried(made).includes(name)) &&
-    skipped.flatMap((step) => outputOf(step) ?? []).every((name) => taken.some((step) => outputOf(step) === name))
+    outputsOf(skipped).every((name) => taken.some((step) => outputOf(step) === name))
+  );
+}
+
+/** A branch's ways all do the same work, so its newest stands for them. Signing in is no part of the work. */
+function oneWay(steps: Step[]): Step[] {
+  return steps.flatMap((step) =>
+    step.type === "signIn" ? [] : step.type === "branch" ? oneWay(step.cases.at(-1)?.steps ?? []) : [step],
   );
 }
 
 function isReady(step: Step, scene: Scene): boolean {
+  if (step.type === "branch") return step.cases.some(({ steps: [first] }) => first && isReady(first, scene));
   const aim = aimAt(step, scene);
   return !isObstacle(aim) && aim.element !== undefined && !modalOver(scene.tree, aim.element);
 }

@@ -58,7 +58,7 @@ export function probeFor({ step, aim, values }: Sent): Pick<Probe, "last" | "val
 }
 
 /** Waits as long as the evidence warrants, and settles the journal. */
-export async function confirm(attempt: Attempt, sent: Sent, first: Sighting): Promise<Outcome> {
+export async function confirm(attempt: Attempt, sent: Sent, first: Sighting, isSignIn = false): Promise<Outcome> {
   const { run } = attempt;
   const { step, aim, values } = sent;
   const before = aim.baseline.signs;
@@ -77,6 +77,7 @@ export async function confirm(attempt: Attempt, sent: Sent, first: Sighting): Pr
 
   const writes = await writesOf(attempt, sent, !step.after?.length || isMet(sighting.effect));
   const outcome = judge(sighting, writes);
+  if (isSignIn && !step.commit) return uncommitted(outcome);
   const intent = fill(step.intent, attempt.values);
   const entry =
     sent.entry ?? (outcome.fate && (await run.journal.open({ intent, fingerprint: aim.fingerprint, by: "replay" })));
@@ -84,6 +85,16 @@ export async function confirm(attempt: Attempt, sent: Sent, first: Sighting): Pr
   else await run.journal.withdraw((each) => each === entry);
   if (outcome.is === "done" && outcome.fate === "accepted") await run.journal.acceptGuesses();
   return outcome;
+}
+
+/** Signing in changes none of the app's data, so whatever became of it, nothing is left in doubt. */
+function uncommitted(outcome: Outcome): Outcome {
+  if (outcome.is === "done") return { is: "done" };
+  return {
+    is: outcome.is,
+    problem: outcome.problem,
+    code: outcome.code === "commit_unknown" ? "no_effect" : outcome.code,
+  };
 }
 
 /** An app may save a moment after it has shown the outcome, and on its own clock. */
@@ -157,6 +168,10 @@ function actionFor(step: Step, { element }: Aim, values: Values, base: string): 
       return { type: "tool", name: step.name, args: argsOf(step, values) };
     case "read":
     case "ask":
+    case "signIn":
+    case "branch":
+    case "forEach":
+    case "call":
       throw new PreactError("internal", `A ${step.type} step sends no input. Please report this.`);
   }
 }

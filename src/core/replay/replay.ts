@@ -11,14 +11,16 @@ import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../skill.js";
-import { targetOf } from "../step.js";
+import { isControl, targetOf } from "../step.js";
 import { fill } from "../template.js";
+import { enter } from "./control.js";
 import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
 import { climb, probeForNext } from "./ladder.js";
 import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
 import type { Script } from "./script.js";
 import { mayHaveTwin, seek } from "./seek.js";
+import { checkSignedIn } from "./sign-in.js";
 
 /** How often a step's input may go astray, or be ignored, before that counts as drift. */
 const MAX_MISSES = 5;
@@ -60,14 +62,22 @@ class Player {
   async play(): Promise<void> {
     let bearing: Bearing;
     try {
-      for (let step = this.#script.step; step; step = this.#script.step) {
-        if (!bearing) bearing = (await this.#look(step)).aim;
+      for (let step = this.#next(); step; step = this.#next()) {
+        if (isControl(step)) bearing = await enter(this.#attempt, this.#script, step);
+        else if (!bearing) bearing = (await this.#look(step)).aim;
         else bearing = await (isObstacle(bearing) ? this.#getPast(bearing) : this.#take(step, bearing));
       }
     } catch (error) {
       if (error instanceof StepError || !PreactError.is(error)) throw error;
       throw this.#failure(error.code, error.message, {}, error.code === "unsupported");
     }
+  }
+
+  #next(): Step | undefined {
+    const script = this.#script;
+    while (script.moveOn(this.#run.surface.location)) this.#tries = new Tries();
+    this.#attempt.locals = script.locals;
+    return script.step;
   }
 
   #look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
@@ -80,7 +90,9 @@ class Player {
   }
 
   async #getPast(obstacle: Obstacle): Promise<Bearing> {
+    await checkSignedIn(this.#attempt, this.#script);
     const { aim, rung, hasSought } = await climb(this.#attempt, this.#script, obstacle);
+    if (this.#script.step && isControl(this.#script.step)) return undefined;
     if (isObstacle(aim)) throw await this.#blockedBy(aim);
     this.#tries.hasSought ||= hasSought;
     if (rung !== "exact") this.#tries.rung = rung;
@@ -116,16 +128,16 @@ class Player {
   }
 
   async #check(sent: Sent): Promise<Bearing> {
-    const { steps, index } = this.#script;
-    const sighting = await this.#look(steps[index + 1], sent);
+    const sighting = await this.#look(this.#script.following, sent);
     const seenAt = performance.now();
-    const outcome = await confirm(this.#attempt, sent, sighting);
+    const outcome = await confirm(this.#attempt, sent, sighting, this.#script.isInside("signIn"));
     if (outcome.is === "done") {
       this.#run.checkBounds();
       this.#advance(sent.step, outcome.fate !== undefined);
       // Waiting for a write takes time, in which the next target may have moved on.
       return performance.now() - seenAt < MAX_AIM_AGE_MS ? sighting.aim : undefined;
     }
+    if (!outcome.fate || outcome.fate === "refused") await checkSignedIn(this.#attempt, this.#script);
     const mayRetry = outcome.is === "ignored" && this.#tries.ignored++ < MAX_IGNORED;
     if (!mayRetry) await this.#recover(sent, sighting, outcome);
     return undefined;
@@ -151,12 +163,14 @@ class Player {
       const marks = outcome.fate ? landmarksOf(tree, new Wording("", values, run.vault.names)) : [];
       this.#report(step, outcome.fate !== undefined);
       this.#script.keepWith(anyOf(marks.length > 0 ? marks.toReversed() : [{ is: "changed" }]));
+      if (outcome.fate) this.#script.checkpoint = { index: this.#script.index, location: screen.location };
     }
     if (!run.settings.heal || !this.#script.switchVersion(sceneOf(screen, values))) throw error;
     this.#tries = new Tries();
   }
 
   async #blockedBy(obstacle: Obstacle): Promise<StepError> {
+    await checkSignedIn(this.#attempt, this.#script);
     const { run, values } = this.#attempt;
     const step = this.#script.step as Step;
     const tree = Tree.of(run.vault.maskScreen(await run.surface.watched()));
@@ -174,6 +188,7 @@ class Player {
   #advance(step: Step, commit: boolean): undefined {
     this.#report(step, commit);
     this.#script.index++;
+    if (commit) this.#script.checkpoint = { index: this.#script.index, location: this.#run.surface.location };
     this.#tries = new Tries();
   }
 

@@ -3,11 +3,29 @@ import { isDeepStrictEqual } from "node:util";
 import { identityOnly } from "../compile/conditions.js";
 import { intentOf } from "../compile/intent.js";
 import type { Candidate } from "../gate.js";
-import { aimAt, isObstacle } from "../locate/aim.js";
 import type { Scene } from "../locate/conditions.js";
-import type { Condition, Step, Target } from "../skill.js";
-import { actionOf, targetOf } from "../step.js";
+import type { Values } from "../params.js";
+import type { Condition, ControlStep, Skill, Step, Target } from "../skill.js";
+import { actionOf, isControl, targetOf } from "../step.js";
 import type { StoredSkill } from "../store.js";
+import { canTake } from "./ways.js";
+
+/** A control step that replay is inside. Until it is left, the steps that it chose stand in its place. */
+export interface Block {
+  step: ControlStep;
+  /** What its steps' slots stand for, beyond the run's own values. */
+  locals?: Values;
+  /** Called as its last step ends. True to go round again. */
+  repeats?(): boolean;
+  /** The control step again, around its steps as they now are. */
+  close(steps: Step[]): Step;
+}
+
+/** Where replay can begin again without repeating a commit. */
+interface Checkpoint {
+  index: number;
+  location?: string;
+}
 
 export class Script {
   stored: StoredSkill;
@@ -17,7 +35,14 @@ export class Script {
   readonly lessons: Candidate["lessons"] = [];
   /** Why the current version could not go on by itself. "misread" is the input's fault, and not the skill's. */
   setback?: "drift" | "misread";
+  /** The skills that `call` steps name, by `calleeKey`. */
+  callees: ReadonlyMap<string, Skill> = new Map();
+  /** Another skill's sign-in, for a skill that was learned while signed in. */
+  borrowedSignIn?: Step;
+  checkpoint: Checkpoint = { index: 0 };
   #alternatives: StoredSkill[];
+  /** From the outermost. */
+  readonly #blocks: { block: Block; from: number; to: number }[] = [];
 
   constructor(stored: StoredSkill, alternatives: StoredSkill[] = []) {
     this.stored = stored;
@@ -29,8 +54,91 @@ export class Script {
     return this.steps[this.index];
   }
 
+  /** The step after the current one, if that can be aimed while this one is checked. */
+  get following(): Step | undefined {
+    const next = this.steps[this.index + 1];
+    const endsBlock = this.#blocks.some(({ block, to }) => to === this.index + 1 && block.locals);
+    return next && !endsBlock && !isControl(next) ? next : undefined;
+  }
+
+  /** The steps as they would be stored. */
+  get program(): Step[] {
+    let steps = this.steps;
+    for (const { block, from, to } of this.#blocks.toReversed()) {
+      const length = to - from - (this.steps.length - steps.length);
+      steps = steps.toSpliced(from, length, block.close(steps.slice(from, from + length)));
+    }
+    return steps;
+  }
+
   get isHealed(): boolean {
-    return !isDeepStrictEqual(this.steps, this.stored.skill.steps);
+    return !isDeepStrictEqual(this.program, this.stored.skill.steps);
+  }
+
+  /** All the steps that this script may come to follow. */
+  get everyVersion(): Step[][] {
+    const others = [...this.#alternatives.map(({ skill }) => skill), ...this.callees.values()];
+    return [this.steps, ...others.map(({ steps }) => steps)];
+  }
+
+  get locals(): Values {
+    return Object.assign({}, ...this.#blocks.map(({ block }) => block.locals));
+  }
+
+  /** Where the current item or call ends. The doer's steps can stand in for none beyond it. */
+  get horizon(): number {
+    return this.#blocks.findLast(({ block }) => block.locals)?.to ?? this.steps.length;
+  }
+
+  isInside(type: ControlStep["type"]): boolean {
+    return this.#blocks.some(({ block }) => block.step.type === type);
+  }
+
+  /** Puts the steps that the current control step has chosen in its place. */
+  enter(block: Block, steps: Step[]): void {
+    const from = this.index;
+    this.#replace(from, from + 1, steps);
+    this.#blocks.push({ block, from, to: from + steps.length });
+  }
+
+  /** Leaves each block whose steps are done, or goes round it again. True if there was one. */
+  moveOn(location: string): boolean {
+    const top = this.#blocks.at(-1);
+    if (!top || this.index < top.to) return false;
+    if (top.block.repeats?.()) {
+      this.index = top.from;
+      this.checkpoint = { index: top.from, location };
+    } else {
+      this.#leave();
+    }
+    return true;
+  }
+
+  prepend(step: Step): void {
+    this.steps = [step, ...this.steps];
+    for (const open of this.#blocks) Object.assign(open, { from: open.from + 1, to: open.to + 1 });
+    this.index++;
+    this.checkpoint.index++;
+  }
+
+  /** Goes back to the checkpoint. */
+  rewind(): void {
+    while ((this.#blocks.at(-1)?.from ?? -1) > this.checkpoint.index) this.#leave();
+    this.index = this.checkpoint.index;
+  }
+
+  #leave(): void {
+    const top = this.#blocks.pop();
+    if (!top) return;
+    const { block, from, to } = top;
+    this.#replace(from, to, [block.close(this.steps.slice(from, to))]);
+    this.index = from + 1;
+    if (this.checkpoint.index > from) this.checkpoint.index = this.index;
+  }
+
+  #replace(from: number, to: number, steps: Step[]): void {
+    this.steps = this.steps.toSpliced(from, to - from, ...steps);
+    for (const open of this.#blocks) open.to += steps.length - (to - from);
   }
 
   /** Adds versions that were stored after the run began. */
@@ -40,6 +148,7 @@ export class Script {
 
   /** Carries on with another stored version that has come the same way and fits the screen from here. */
   switchVersion(scene: Scene): boolean {
+    if (this.#blocks.length > 0) return false;
     const taken = this.steps.slice(0, this.index).map(actionOf);
     const other = this.#alternatives.find(({ skill: { steps } }) => {
       const next = steps[this.index];
@@ -49,7 +158,7 @@ export class Script {
         next &&
         next.type !== "ask" &&
         !isDeepStrictEqual(next, this.step) &&
-        !isObstacle(aimAt(next, scene))
+        canTake(steps.slice(this.index), scene)
       );
     });
     if (!other) return false;
@@ -83,7 +192,16 @@ export class Script {
 
   /** Puts the doer's steps in place of those up to `resumeAt`, and carries on from there. */
   splice(resumeAt: number, steps: Step[]): void {
-    this.steps = this.steps.toSpliced(this.index, resumeAt - this.index, ...steps);
+    // A block that the doer's steps run out of cannot be put back around them.
+    while ((this.#blocks.at(-1)?.to ?? resumeAt) < resumeAt) this.#blocks.pop();
+    this.#replace(this.index, resumeAt, steps);
     this.index += steps.length;
+  }
+
+  /** Carries on from a later step, and keeps those before it as they are. */
+  skipTo(resumeAt: number): void {
+    const left = this.steps.length - resumeAt;
+    while ((this.#blocks.at(-1)?.to ?? Infinity) < this.steps.length - left) this.#leave();
+    this.index = this.steps.length - left;
   }
 }

@@ -1,6 +1,7 @@
 // One go at the task, from the start. A run has several when the gate resets the app.
 import type { Outputs, Params, Values } from "../params.js";
 import type { StepReport } from "../result.js";
+import { ruledSlotsIn, withRules } from "../rules.js";
 import { plainValues } from "../secret.js";
 import type { Run } from "./run.js";
 
@@ -11,7 +12,12 @@ export class Attempt {
   readonly steps: StepReport[] = [];
   hasDoerRun = false;
   doerActions = 0;
+  /** Inside a loop or a call, these lie over the parameters. */
+  locals: Values = {};
   readonly #isRehearsal: boolean;
+  readonly #ruledSlots = new Set<string>();
+  /** "Tomorrow" stays the same day if the run goes past midnight. */
+  readonly #today = new Date();
 
   constructor(run: Run, params: Params, isRehearsal = false) {
     this.run = run;
@@ -23,13 +29,24 @@ export class Attempt {
   /** The parameters that are not secret, as text. */
   get paramValues(): Values {
     const secrets = this.run.vault.names;
-    return Object.fromEntries(Object.entries(plainValues(this.params)).filter(([name]) => !secrets.includes(name)));
+    return Object.fromEntries(
+      Object.entries({ ...plainValues(this.params), ...this.locals }).filter(([name]) => !secrets.includes(name)),
+    );
   }
 
   /** What templates are filled from: the parameters, and the outputs so far. */
   get values(): Values {
     const outputs = Object.entries(this.outputs).map(([name, value]) => [name, outputText(value)]);
-    return { ...Object.fromEntries(outputs), ...this.paramValues };
+    // A whole list is no value for a rule: its items are, inside their loop.
+    const isList = (name: string): boolean =>
+      Array.isArray(this.params[name] ?? this.outputs[name]) && !(name in this.locals);
+    const slots = [...this.#ruledSlots].filter((slot) => !isList(slot.replace(/\|.*/s, "")));
+    return withRules({ ...Object.fromEntries(outputs), ...this.paramValues }, slots, this.#today);
+  }
+
+  /** From now on, `values` has what the rules in these steps make. */
+  learnRules(steps: unknown): void {
+    for (const slot of ruledSlotsIn(steps)) this.#ruledSlots.add(slot);
   }
 
   get hasReplayed(): boolean {

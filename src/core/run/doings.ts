@@ -3,6 +3,7 @@ import type { Action } from "../action.js";
 import { looksLikeCommit } from "../compile/commits.js";
 import { describeTarget } from "../compile/intent.js";
 import { type Move, signsAround } from "../compile/moves.js";
+import { signsIn } from "../compile/sign-in.js";
 import type { Moment } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
 import { dataIn, dataOf } from "../locate/records.js";
@@ -62,6 +63,8 @@ export function fateOfMove(move: Move, values: Values): Pick<Entry, "fate" | "is
     values,
   );
   const isRejected = complaint?.rejected || after.invalid.length > before.invalid.length;
+  if (signsIn(move))
+    return isRejected || (hasWritten && fateOf(move.writes) === "refused") ? { fate: "refused" } : undefined;
   if (!hasWritten) {
     const fate = isRejected ? "refused" : hasChanged && !complaint ? "accepted" : "unknown";
     return { fate, isGuess: true, mayRepeat: fate === "accepted" };

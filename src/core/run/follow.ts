@@ -1,4 +1,6 @@
 // Getting the task done by a skill: replay, with the doer taking over where the app has drifted.
+
+import { merged } from "../compile/branches.js";
 import { compile } from "../compile/compile.js";
 import { PreactError } from "../errors.js";
 import { sceneOf } from "../locate/watch.js";
@@ -6,8 +8,10 @@ import { StepError } from "../replay/failure.js";
 import { madeCommits, resumePoint } from "../replay/handback.js";
 import { replay } from "../replay/replay.js";
 import type { Script } from "../replay/script.js";
+import { adoptSignIn, type Lesson, SignedOut, signInAgain, signInTaught } from "../replay/sign-in.js";
+import { canTake } from "../replay/ways.js";
 import type { Step } from "../skill.js";
-import { outputOf, slotsUsedBy } from "../step.js";
+import { allSteps, outputsOf, slotsUsedBy } from "../step.js";
 import { fill } from "../template.js";
 import type { Attempt } from "./attempt.js";
 import { DoerSession } from "./session.js";
@@ -31,7 +35,7 @@ export async function follow(attempt: Attempt, script: Script, brief: Brief): Pr
   const { run } = attempt;
   for (let takeovers = 1; ; takeovers++) {
     try {
-      return await replay(attempt, script);
+      return await replaySignedIn(attempt, script);
     } catch (error) {
       if (!(error instanceof StepError)) throw error;
       const isQuestion = error.code === "needs_doer";
@@ -41,19 +45,42 @@ export async function follow(attempt: Attempt, script: Script, brief: Brief): Pr
       }
       // The last commit was accepted, and only its outcome looks different.
       if (error.isDrift && !script.step && brief.mayHeal && (await brief.isDone())) return;
-      if (!run.doer || !(isQuestion || brief.mayHeal)) throw error;
+      if (!run.doer || !(isQuestion || brief.mayHeal) || wouldOverrun(script)) throw error;
       if (mayBeMisread(error, script, brief)) return leaveToDoer(attempt, script, brief.goal, error);
       if (!error.isDrift) throw error;
       if (!isQuestion && (await brief.borrowHeal?.())) continue;
 
       await takeOver(attempt, script, brief.goal, error, isQuestion || takeovers < MAX_TAKEOVERS);
-      if (!script.step) return;
+      // A list may well have more items than a run has takeovers.
+      if (isQuestion) takeovers--;
     }
   }
 }
 
+async function replaySignedIn(attempt: Attempt, script: Script): Promise<void> {
+  attempt.learnRules(script.everyVersion);
+  for (let lastAt = -1; ; ) {
+    try {
+      return await replay(attempt, script);
+    } catch (error) {
+      // A session that ends again with nothing gained would be signed in to for ever.
+      const gained = attempt.steps.filter(({ commit }) => commit).length;
+      if (!(error instanceof SignedOut) || gained === lastAt) throw error;
+      lastAt = gained;
+      await signInAgain(attempt, script, (steps) => replay(attempt, steps));
+    }
+  }
+}
+
+/** Given one item or one call, the doer would go on to the job's later commits too soon. */
+function wouldOverrun({ steps, horizon }: Script): boolean {
+  return allSteps(steps.slice(horizon)).some(({ commit, type }) => commit || type === "call");
+}
+
 /** Whether the record that was not found is named by a value that we read from the goal's words. */
-function mayBeMisread({ isDrift, code }: StepError, { step }: Script, { inferred }: Brief): boolean {
+function mayBeMisread({ isDrift, code }: StepError, script: Script, { inferred }: Brief): boolean {
+  const { step } = script;
+  if (script.isInside("forEach")) return false;
   const used = slotsUsedBy(step ? [step] : []);
   return !isDrift && (code === "not_found" || code === "ambiguous") && inferred.some((name) => used.has(name));
 }
@@ -67,11 +94,9 @@ async function leaveToDoer(attempt: Attempt, script: Script, goal: string, miss:
 
   // With no verifier, a doer that found no such record either must not pass for one that did the task.
   const done = attempt.steps.slice(from);
-  const rest = script.steps.slice(script.index);
+  const rest = allSteps(script.steps.slice(script.index));
   const lacksCommit = rest.some(({ commit }) => commit) && !done.some(({ commit }) => commit);
-  const lacksOutput = rest
-    .flatMap((step) => outputOf(step) ?? [])
-    .some((name) => !Object.hasOwn(attempt.outputs, name));
+  const lacksOutput = outputsOf(rest).some((name) => !Object.hasOwn(attempt.outputs, name));
   if (done.length === 0 || lacksCommit || lacksOutput) throw miss;
 }
 
@@ -83,9 +108,11 @@ async function takeOver(
   mayResume: boolean,
 ): Promise<void> {
   const { run } = attempt;
-  const { steps, index: from } = script;
+  const { index: from } = script;
+  const steps = script.steps.slice(0, script.horizon);
   const then = sceneOf(await run.surface.observe(), attempt.values);
   let resumeAt: number | undefined;
+  let signIn: Lesson | undefined;
 
   const session = new DoerSession(attempt, {
     goal,
@@ -96,13 +123,15 @@ async function takeOver(
         compiled ??= compile(session.recording(false)).steps;
         return compiled;
       };
-      resumeAt = mayResume
-        ? resumePoint({ steps, from, then, now: sceneOf(screen, attempt.values), taken })
-        : undefined;
-      return resumeAt !== undefined;
+      const now = sceneOf(screen, attempt.values);
+      resumeAt = mayResume ? resumePoint({ steps, from, then, now, taken }) : undefined;
+      const canBeginAgain = resumeAt !== undefined || canTake(steps.slice(script.checkpoint.index), now);
+      signIn = mayResume && canBeginAgain ? signInTaught(attempt, script, session.recording(false)) : undefined;
+      return resumeAt !== undefined || signIn !== undefined;
     },
   });
   await session.conduct();
+  if (signIn) return adoptSignIn(attempt, script, signIn);
 
   const recording = session.recording(false);
   const taken =
@@ -111,7 +140,8 @@ async function takeOver(
       : [];
   const rest = steps.slice(from);
   // With no verifier, the doer's word would be all there is to say that the rest was done.
-  const isUnfinished = taken.length === 0 || !madeCommits(rest, taken);
+  const hasLoop = rest.some(({ type }) => type === "forEach" || type === "call");
+  const isUnfinished = taken.length === 0 || hasLoop || !madeCommits(rest, taken);
   if (resumeAt === undefined && !run.options.verify && isUnfinished) {
     if (rest.length === 0) throw drift;
     const left = fill((rest.findLast(({ commit }) => commit) ?? (rest.at(-1) as Step)).intent, attempt.values);
@@ -122,10 +152,16 @@ async function takeOver(
   }
 
   // A doer that found nothing left to do has not shown that the remaining steps are needless.
-  if (drift.code === "needs_doer" || taken.length === 0) {
-    script.index = resumeAt ?? steps.length;
+  // Nor can steps that spell out today's items stand in for a loop.
+  const end = resumeAt ?? steps.length;
+  if (drift.code === "needs_doer" || taken.length === 0 || (resumeAt === undefined && hasLoop)) {
+    script.skipTo(end);
   } else {
-    script.splice(resumeAt ?? steps.length, taken);
+    // The old way is kept where the screen tells the two apart, and a proof vouches for it.
+    const isFork = script.stored.standing.status === "active" && rest.length > 0 && !canTake(rest, then);
+    script.splice(end, isFork ? merged(steps.slice(from, end), taken) : taken);
     script.lessons.push({ steps: taken, recording });
+    attempt.learnRules([taken]);
   }
+  script.checkpoint = { index: script.index, location: run.surface.location };
 }

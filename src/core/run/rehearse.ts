@@ -19,8 +19,10 @@ export class Stage {
   outputs?: Outputs;
   readonly #run: Run;
   readonly #skill: Omit<Skill, "version">;
+  readonly #callees: Script["callees"];
 
-  constructor(run: Run, skill: Omit<Skill, "version">) {
+  constructor(run: Run, skill: Omit<Skill, "version">, callees: Script["callees"]) {
+    this.#callees = callees;
     this.#run = run;
     this.#skill = skill;
   }
@@ -58,7 +60,9 @@ export class Stage {
     } as const;
     try {
       const goal = this.#skill.phrasings[0]?.text ?? run.goal;
-      await follow(attempt, new Script(stored), { goal, mayHeal: false, inferred: [], isDone: async () => false });
+      const script = new Script(stored);
+      script.callees = this.#callees;
+      await follow(attempt, script, { goal, mayHeal: false, inferred: [], isDone: async () => false });
       const answer = await verify(run, attempt.outputs, hosts);
       if (!answer?.passed)
         return { outcome: "failed", reason: `the verifier said no${answer?.reason ? `: ${answer.reason}` : ""}` };

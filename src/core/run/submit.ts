@@ -6,8 +6,9 @@ import { explainStanding } from "../recall/versions.js";
 import type { Script } from "../replay/script.js";
 import { plainValues } from "../secret.js";
 import { type Program, parseSkill } from "../skill.js";
-import { outputOf, slotsUsedBy } from "../step.js";
+import { outputsOf, slotsUsedBy } from "../step.js";
 import type { StoredSkill } from "../store.js";
+import { calleesOf } from "./callees.js";
 import { Stage } from "./rehearse.js";
 import type { Run } from "./run.js";
 
@@ -52,7 +53,7 @@ export async function submit(
   await keeping(run, async () => {
     const proposal = await propose();
     parseSkill({ ...proposal.skill, version: 1 }, "The compiler's program");
-    submission.stage = new Stage(run, proposal.skill);
+    submission.stage = new Stage(run, proposal.skill, calleesOf(await library.catalogue(), proposal.skill));
     const { status, reason } = await judge(proposal, submission.stage);
     submission.stored = await library.admit(proposal.skill, { status, reason: run.vault.mask(reason) });
     if (submission.stored.standing.status !== "active") run.notes.push(explainStanding(submission.stored));
@@ -61,11 +62,13 @@ export async function submit(
 }
 
 /** The next version of a skill, from a script that replay had to change. */
-export function healOf({ stored, steps, lessons }: Script, secrets: string[]): Proposal {
+export function healOf({ stored, program: steps, lessons }: Script, secrets: string[]): Proposal {
   const { version, ...parent } = stored.skill;
-  const outputs = [...new Set(steps.flatMap((step) => outputOf(step) ?? []))];
-  const newSecrets = secrets.filter((name) => slotsUsedBy(steps).has(name)).map((name) => [name, { type: "secret" }]);
-  const params: Program["params"] = { ...Object.fromEntries(newSecrets), ...parent.params };
+  const outputs = outputsOf(steps);
+  const used = [...slotsUsedBy(steps)]
+    .filter((name) => !outputs.includes(name))
+    .map((name) => [name, { type: secrets.includes(name) ? "secret" : "text" }]);
+  const params: Program["params"] = { ...Object.fromEntries(used), ...parent.params };
   return { skill: { ...parent, parent: version, params, outputs, steps }, lessons };
 }
 

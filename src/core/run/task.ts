@@ -4,16 +4,18 @@ import type { Library } from "../library.js";
 import { findSkill } from "../recall/find.js";
 import type { Match } from "../recall/recall.js";
 import { widen } from "../recall/widen.js";
-import { StepError } from "../replay/failure.js";
 import { Script } from "../replay/script.js";
+import { borrowSignIn } from "../replay/sign-in.js";
 import { plainValues } from "../secret.js";
 import { FORMAT, type Phrasing } from "../skill.js";
-import { slotsUsedBy } from "../step.js";
-import type { StoredSkill } from "../store.js";
+import type { Catalogue, StoredSkill } from "../store.js";
 import { fill } from "../template.js";
+import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
+import { calleesOf } from "./callees.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
+import { checkNeeds } from "./needs.js";
 import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
@@ -46,8 +48,9 @@ export class Task {
   async carryOut(): Promise<void> {
     const run = this.#run;
     const { goal, options } = run;
-    const match = await this.#recall();
-    if (match) this.#prepare(match);
+    this.#app = await run.findApp();
+    const [catalogue, match] = await Promise.all([until(run.signal, this.#library.catalogue()), this.#recall()]);
+    const script = match && this.#prepare(match, catalogue);
     const skill = match && { id: match.stored.skill.id, version: match.stored.skill.version };
     run.emit("start", { goal: run.vault.mask(fill(goal, plainValues(options.params ?? {}))), skill });
 
@@ -65,7 +68,7 @@ export class Task {
     if (this.#passedBefore)
       run.notes.push("The verifier passed before the run began, so this run proves nothing about a skill.");
     try {
-      await (match ? this.#replay(match).finally(() => this.#healTurn.end()) : this.#learn());
+      await (match && script ? this.#replay(match, script).finally(() => this.#healTurn.end()) : this.#learn());
     } catch (error) {
       if (!(await this.#settles(error))) throw error;
       run.notes.push(`The verifier found the work done, though the run could not see it: ${messageOf(error)}`);
@@ -75,8 +78,7 @@ export class Task {
   /** Gives nothing if the task is the doer's. */
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
-    const app = await run.findApp();
-    this.#app = app;
+    const app = this.#app;
     const match = await findSkill(run, this.#library, { app, hasVerifier: run.options.verify !== undefined });
     if (match || run.doer) return match;
     const why = run.notes.join(" ") || "Run it once with a doer and a verifier to learn one.";
@@ -84,27 +86,15 @@ export class Task {
   }
 
   /** Checks that the skill has all that it needs, before anything is opened. */
-  #prepare({ stored, params }: Match): void {
-    const { skill } = stored;
+  #prepare({ stored, alternatives, params }: Match, catalogue: Catalogue): Script {
     this.stored = stored;
-    this.attempt = new Attempt(this.#run, params);
-    for (const step of skill.steps) if (step.type === "tool") this.#run.host.toolNamed(step.name);
-    if (skill.steps.length === 0) {
-      throw new PreactError("skill_unreadable", `Skill ${skill.id} has no steps. Remove it, and learn the task again.`);
-    }
-    const missing = [...slotsUsedBy(skill.steps)].find(
-      (name) => !Object.hasOwn(params, name) && !skill.outputs.includes(name),
-    );
-    if (missing) {
-      const value = skill.params[missing]?.type === "secret" ? "secret(…)" : "…";
-      throw new PreactError(
-        "missing_param",
-        `Skill ${skill.id} needs {${missing}}. Pass params: { ${missing}: ${value} }.`,
-      );
-    }
-    if (!this.#run.doer && skill.steps.some(({ type }) => type === "ask")) {
-      throw new StepError("needs_doer", `Skill ${skill.id} has a choice that is made afresh on every run.`, {}, false);
-    }
+    const script = new Script(stored, alternatives);
+    script.callees = calleesOf(catalogue, stored.skill);
+    const loan = borrowSignIn(catalogue, stored.skill, this.#run.options.params ?? {});
+    script.borrowedSignIn = loan?.step;
+    this.attempt = new Attempt(this.#run, { ...loan?.params, ...params });
+    checkNeeds(this.attempt, script);
+    return script;
   }
 
   async #learn(): Promise<void> {
@@ -139,9 +129,8 @@ export class Task {
     return session;
   }
 
-  async #replay({ stored, alternatives, inferred, phrasing, paraphrase }: Match): Promise<void> {
+  async #replay({ inferred, phrasing, paraphrase }: Match, script: Script): Promise<void> {
     const run = this.#run;
-    const script = new Script(stored, alternatives);
     const startedAt = performance.now();
     const isDone = async (): Promise<boolean> =>
       !hasSideEffects(run) && (await verify(run, this.attempt.outputs))?.passed === true;

@@ -1,0 +1,31 @@
+// What a loop goes through.
+import { PreactError } from "../errors.js";
+import type { Json, Values } from "../params.js";
+import type { Step } from "../skill.js";
+import { matcher } from "../template.js";
+import { type Attempt, outputText } from "./attempt.js";
+
+type Loop = Extract<Step, { type: "forEach" }>;
+
+/** The values of each round. A parameter that is no list is a list of one. */
+export function itemsOf(
+  { list, columns = {}, where = {} }: Loop,
+  { params, outputs, locals, values }: Attempt,
+): Values[] {
+  const source = locals[list] ?? params[list] ?? outputs[list];
+  const items: unknown[] = Array.isArray(source) ? source : [source];
+  const cell = (row: unknown, column: string): string => {
+    if (typeof row === "object" && row !== null && Object.hasOwn(row, column))
+      return outputText((row as Record<string, Json>)[column]);
+    throw new PreactError(
+      "condition_failed",
+      `The rows of {${list}} have no column "${column}". Correct the skill's loop.`,
+    );
+  };
+  return items
+    .filter((row) => Object.entries(where).every(([column, text]) => matcher(text, values)(cell(row, column))))
+    .map((row) => ({
+      [list]: outputText(row),
+      ...Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, cell(row, column)])),
+    }));
+}
