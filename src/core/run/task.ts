@@ -8,11 +8,11 @@ import { Script } from "../replay/script.js";
 import { borrowSignIn } from "../replay/sign-in.js";
 import { plainValues } from "../secret.js";
 import { FORMAT, type Phrasing } from "../skill.js";
-import type { Catalogue, StoredSkill } from "../store.js";
+import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
 import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
-import { calleesOf } from "./callees.js";
+import { calleesOf, callsIn } from "./callees.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
 import { checkNeeds } from "./needs.js";
@@ -49,8 +49,8 @@ export class Task {
     const run = this.#run;
     const { goal, options } = run;
     this.#app = await run.findApp();
-    const [catalogue, match] = await Promise.all([until(run.signal, this.#library.catalogue()), this.#recall()]);
-    const script = match && this.#prepare(match, catalogue);
+    const match = await this.#recall();
+    const script = match && (await this.#prepare(match));
     const skill = match && { id: match.stored.skill.id, version: match.stored.skill.version };
     run.emit("start", { goal: run.vault.mask(fill(goal, plainValues(options.params ?? {}))), skill });
 
@@ -86,11 +86,16 @@ export class Task {
   }
 
   /** Checks that the skill has all that it needs, before anything is opened. */
-  #prepare({ stored, alternatives, params }: Match, catalogue: Catalogue): Script {
+  async #prepare({ stored, alternatives, params }: Match): Promise<Script> {
+    const { options, signal } = this.#run;
     this.stored = stored;
+    // Most skills need no other, and their runs do not wait for the store again.
+    const hasSpareParams = Object.keys(options.params ?? {}).some((name) => !Object.hasOwn(params, name));
+    const needsOthers = hasSpareParams || callsIn(stored.skill.steps).length > 0;
+    const catalogue = needsOthers ? await until(signal, this.#library.catalogue()) : { skills: [], problems: [] };
     const script = new Script(stored, alternatives);
     script.callees = calleesOf(catalogue, stored.skill);
-    const loan = borrowSignIn(catalogue, stored.skill, this.#run.options.params ?? {});
+    const loan = borrowSignIn(catalogue, stored.skill, options.params ?? {});
     script.borrowedSignIn = loan?.step;
     this.attempt = new Attempt(this.#run, { ...loan?.params, ...params });
     checkNeeds(this.attempt, script);
