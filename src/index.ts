@@ -6,10 +6,12 @@ import { type Agent, DefaultAgent } from "./core/agent.js";
 import { compile } from "./core/compile/compile.js";
 import type { Compiler } from "./core/compiler.js";
 import type { Executor } from "./core/executor.js";
-import { modelsByRole } from "./core/model.js";
+import { modelDoer } from "./core/model/doer/doer.js";
+import { modelsByRole } from "./core/model/model.js";
 import { type AgentOptions, checkAgentOptions, DEFAULT_TIMEOUTS } from "./core/options.js";
 import { ngramEmbedder } from "./core/recall/ngrams.js";
 import { defaultGate } from "./gate/gate.js";
+import { cover } from "./pictures/png.js";
 import { fileStore } from "./store/file.js";
 
 /** The compiler that agents use unless they are given another. It needs no model. */
@@ -24,9 +26,10 @@ export function createAgent(options: AgentOptions): Agent {
   const models = modelsByRole(options.model);
   return new DefaultAgent({
     executors: new Map(Object.entries(executors)),
-    doer,
+    doer: doer ?? (models.doer && modelDoer(models.doer)),
     confirm,
     models,
+    cover,
     embedder: options.embedder ?? models.embed?.embedder ?? ngramEmbedder,
     store: options.store ?? fileStore(".preact"),
     compiler: options.compiler ?? defaultCompiler,
@@ -50,8 +53,18 @@ export type { Probe, Sighting } from "./core/locate/watch.js";
 export type { BatchResult, Progress, RowResult } from "./core/many/report.js";
 export type { BatchOptions } from "./core/many/rows.js";
 export type { RunManyOptions } from "./core/many/run-many.js";
-export type { Embedder, Model, Models, Question, Role } from "./core/model.js";
-export type { RunUsage, Tokens } from "./core/model-usage.js";
+export type {
+  Brief,
+  Call,
+  Conversation,
+  Gesture,
+  Outcome,
+  Prompt,
+  Reply,
+  ToolSpec,
+} from "./core/model/conversation.js";
+export type { Embedder, Model, Models, Question, Role } from "./core/model/model.js";
+export type { RunUsage, Tokens } from "./core/model/usage.js";
 export type { AgentOptions, Budget, RunOptions, Timeouts, Tool } from "./core/options.js";
 export type { Json, Outputs, Params, Values } from "./core/params.js";
 export type { Perturbation } from "./core/perturbation.js";

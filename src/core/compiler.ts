@@ -22,6 +22,8 @@ export interface Recording {
   /** Whether the first moment is also the first of the task. */
   fromStart: boolean;
   moments: Moment[];
+  /** The name of an output that the doer worked out at the end, and did not read. */
+  answered?: string;
   /** The screen as the doer left it. */
   end: Screen;
 }

@@ -1,4 +1,6 @@
 import type { Action } from "./action.js";
+import type { Budget } from "./options.js";
+import type { Outputs } from "./params.js";
 import type { Screen } from "./screen.js";
 
 /** Whoever does a task that no skill covers: a model, a script or a person. */
@@ -16,9 +18,26 @@ export interface Session {
   readonly done: readonly { intent: string; commit: boolean }[];
   /** Why replay handed over, if it did. */
   readonly reason?: string;
+  /** The current executor's. */
+  readonly platform: string;
+  /** The names of the run's secrets, its tools and the agent's executors. */
+  readonly secrets: readonly string[];
+  readonly tools: readonly string[];
+  readonly surfaces: readonly string[];
+  /** What has been read or answered so far. */
+  readonly outputs: Readonly<Outputs>;
+  /** The limits that the host set, and what the run has asked of models so far. */
+  readonly budget: Readonly<Budget>;
+  readonly usage: Readonly<Usage>;
   observe(): Promise<Screen>;
+  /** A PNG with every secret covered, or nothing if the executor takes no pictures. Observe again before using a ref. */
+  screenshot(): Promise<Uint8Array | undefined>;
   /** Grounds, records and performs an action, and resolves once the screen has reacted. A `read` gives its text. */
   act(action: Action): Promise<unknown>;
+  /** Ends with an output that no element shows, such as a count. A skill asks the doer for it afresh on every run. */
+  answer(as: string, text: string): Promise<void>;
+  /** Asks the host's `confirm`. False if there is none. */
+  confirm(reason: string): Promise<boolean>;
   /** Adds to the run's count. A doer that never reports counts as one model call each time it is called. */
   report(usage: Partial<Usage>): void;
 }

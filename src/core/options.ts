@@ -6,7 +6,7 @@ import type { Doer } from "./doer.js";
 import { PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";
 import type { Gate } from "./gate.js";
-import { type Embedder, type Model, type Models, ROLES } from "./model.js";
+import { type Embedder, type Model, type Models, ROLES } from "./model/model.js";
 import type { Params } from "./params.js";
 import { isSecret } from "./secret.js";
 import type { SkillStore } from "./store.js";
@@ -20,7 +20,7 @@ export interface AgentOptions {
   model?: Model | Models;
   /** Finds the skills that a paraphrase may mean. Default: the model's embeddings, or else hashed n-grams. */
   embedder?: Embedder;
-  /** Without one the agent only replays. */
+  /** Default: the model. With neither, the agent only replays. */
   doer?: Doer;
   /** Default: `fileStore(".preact")`. */
   store?: SkillStore;
@@ -79,13 +79,15 @@ export interface Budget {
   actions?: number;
   /** The longest that the run may take. Default: 15 minutes. */
   ms?: number;
+  /** The most tokens, in and out, that the run may use before its model is asked again. Default: 2,000,000. */
+  tokens?: number;
 }
 
 /** What it returns, which must be JSON, becomes the output that the action names. */
 export type Tool = (args: Record<string, string>, context: { signal: AbortSignal }) => unknown;
 
 export const DEFAULT_TIMEOUTS: Timeouts = { stepMs: 15_000, commitMs: 5000, verifyMs: 2000, callMs: 20_000 };
-export const DEFAULT_BUDGET: Required<Budget> = { actions: 100, ms: 900_000 };
+export const DEFAULT_BUDGET: Required<Budget> = { actions: 100, ms: 900_000, tokens: 2_000_000 };
 
 const MAX_GOAL_LENGTH = 20_000;
 const MAX_VALUE_LENGTH = 1_000_000;
@@ -152,7 +154,7 @@ const runOptions = z
     beforeCommit: fn,
     signal: z.instanceof(AbortSignal),
     doer,
-    budget: z.strictObject({ actions: z.int().min(0), ms: duration }).partial(),
+    budget: z.strictObject({ actions: z.int().min(0), ms: duration, tokens: z.int().min(0) }).partial(),
     tools: z.record(z.string(), fn),
   })
   .partial()

@@ -1,5 +1,5 @@
 import type { ErrorCode } from "./errors.js";
-import type { RunUsage } from "./model-usage.js";
+import type { RunUsage } from "./model/usage.js";
 import type { Outputs, Params } from "./params.js";
 import type { Commit, Status } from "./store.js";
 

@@ -4,7 +4,7 @@
  */
 import { z } from "zod";
 import { messageOf, PreactError } from "../core/errors.js";
-import type { Embedder } from "../core/model.js";
+import type { Embedder } from "../core/model/model.js";
 import { check } from "../core/options.js";
 
 export interface LocalEmbedderOptions {

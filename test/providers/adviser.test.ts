@@ -2,13 +2,13 @@ import { createAgent, memoryStore, secret } from "preact-sdk";
 import { fakeModel } from "preact-sdk/testing";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { modelsByRole } from "../../src/core/model.js";
+import { modelsByRole } from "../../src/core/model/model.js";
 import { Run } from "../../src/core/run/run.js";
 
 const query = { name: "pick", instructions: "Pick.", prompt: "for hunter22", schema: z.object({ pick: z.int() }) };
 
 function runWith(model) {
-  const settings = { executors: new Map(), timeouts: {}, models: modelsByRole(model) };
+  const settings = { executors: new Map(), timeouts: {}, models: modelsByRole(model), embedder: model.embedder };
   return new Run(settings, "goal", { params: { pin: secret("hunter22") } }, new AbortController().signal, () => {});
 }
 

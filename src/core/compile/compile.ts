@@ -23,6 +23,8 @@ export function compile(recording: Recording): Program {
   const values = { ...recording.values, ...inferred.values };
   const flat = stepsOf(moves, new Wording(inferred.goal, values, secrets), recording);
   const steps = recording.fromStart ? withSignIn(flat, { ...recording, values }, moves) : flat;
+  const { answered } = recording;
+  if (answered) steps.push({ type: "ask", intent: `Work out the ${answered}`, action: "answer", as: answered });
 
   const used = slotsUsedBy(steps);
   const text = pinUnused(inferred.goal, values, used);

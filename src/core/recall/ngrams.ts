@@ -1,4 +1,4 @@
-import type { Embedder } from "../model.js";
+import type { Embedder } from "../model/model.js";
 
 const DIMENSIONS = 512;
 const GRAM_LENGTH = 3;

@@ -24,11 +24,10 @@ export async function dismissOverlay({ run, values }: Attempt, step: Step, tree:
   if (isWanted || overlay.role === "alertdialog" || slotsOf(templateOf(text, values)).length > 0) return false;
 
   if (exit.accepts) {
-    const { confirm } = run.settings;
     const reason = run.vault.mask(
       `The dialog "${titleOf(tree, overlay) || text}" closes only by "${exit.button.name}".`,
     );
-    if (!confirm || (await run.host.ask("confirm", () => confirm({ reason }))) !== true) {
+    if (!(await run.confirm(reason))) {
       throw new PreactError(
         "blocked",
         `${reason} To agree to it, give the agent a confirm function that returns true.`,

@@ -135,7 +135,7 @@ async function takeOver(
 
   const recording = session.recording(false);
   const taken =
-    recording.moments.length > 0
+    recording.moments.length > 0 || recording.answered
       ? (await run.host.ask("The compiler", () => run.settings.compiler.compile(recording))).steps
       : [];
   const rest = steps.slice(from);

@@ -6,9 +6,10 @@ import type { Doer } from "../doer.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import type { Gate } from "../gate.js";
-import type { Embedder, Models } from "../model.js";
-import { Adviser } from "../model-adviser.js";
-import { noUsage, type RunUsage } from "../model-usage.js";
+import { Adviser } from "../model/adviser.js";
+import type { Embedder, Models } from "../model/model.js";
+import type { Cover } from "../model/screenshot.js";
+import { noUsage, type RunUsage } from "../model/usage.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
 import type { Json, Values } from "../params.js";
 import type { AgentEvents } from "../result.js";
@@ -28,6 +29,7 @@ export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
   executors: ReadonlyMap<string, Executor>;
   models: Models;
   embedder: Embedder;
+  cover: Cover;
   store: SkillStore;
   compiler: Compiler;
   gate: Gate;
@@ -146,6 +148,12 @@ export class Run {
     else if (action.type !== "open") await this.surface.act(action, element);
     else await this.surface.act({ ...action, target: addressOf(action.target, this.surface, this.#apps) });
     return undefined;
+  }
+
+  /** Asks the host to agree to something. Only a plain yes does. */
+  async confirm(reason: string): Promise<boolean> {
+    const { confirm } = this.settings;
+    return (await this.host.ask("confirm", () => confirm?.({ reason: this.vault.mask(reason) }))) === true;
   }
 
   /** The values for typing a template: the given ones, and those of its secrets. */

@@ -1,13 +1,14 @@
 // The doer's view of a run. Everything that it does is grounded, guarded and recorded.
 import { z } from "zod";
-import { type Action, actionSchema } from "../action.js";
+import { type Action, actionSchema, nameSchema } from "../action.js";
 import { mayCommit } from "../compile/commits.js";
 import type { Moment, Recording } from "../compiler.js";
 import type { Session, Usage } from "../doer.js";
 import { asPreactError, PreactError } from "../errors.js";
 import { textOf } from "../locate/labels.js";
-import { addUsage } from "../model-usage.js";
-import { DEFAULT_BUDGET } from "../options.js";
+import { coveredScreenshot } from "../model/screenshot.js";
+import { addUsage } from "../model/usage.js";
+import { check, DEFAULT_BUDGET } from "../options.js";
 import type { Screen, ScreenElement } from "../screen.js";
 import { fill } from "../template.js";
 import { link, sleep, until } from "../time.js";
@@ -45,6 +46,7 @@ export class DoerSession {
   readonly #typist: Typist;
   readonly #moments: Moment[] = [];
   #end?: Screen;
+  #answered?: string;
   #queue: Promise<unknown> = Promise.resolve();
   #hasReported = false;
 
@@ -83,7 +85,8 @@ export class DoerSession {
     const end = this.#end ? this.#masked(this.#end) : (moments.at(-1)?.after as Screen);
     const infer = fromStart && Object.keys(paramValues).length === 0;
     const goal = vault.mask(this.#mandate.goal);
-    return { goal, values: paramValues, infer, secrets: vault.names, start: options.start, fromStart, moments, end };
+    const work = { moments, end, ...(this.#answered && { answered: this.#answered }) };
+    return { goal, values: paramValues, infer, secrets: vault.names, start: options.start, fromStart, ...work };
   }
 
   #masked(screen: Screen): Screen {
@@ -92,7 +95,8 @@ export class DoerSession {
 
   #session(): Session {
     const attempt = this.#attempt;
-    const { vault, usage } = attempt.run;
+    const { run } = attempt;
+    const { vault, usage, options, settings } = run;
     const { goal, reason } = this.#mandate;
     return {
       get goal(): string {
@@ -101,10 +105,26 @@ export class DoerSession {
       get done(): Session["done"] {
         return attempt.steps.map(({ intent, commit }) => ({ intent: vault.mask(intent), commit }));
       },
+      get platform(): string {
+        return run.surface.platform;
+      },
+      get secrets(): string[] {
+        return vault.names;
+      },
+      get outputs(): Session["outputs"] {
+        return vault.maskData(attempt.outputs);
+      },
+      tools: Object.keys(options.tools ?? {}),
+      surfaces: [...settings.executors.keys()],
+      budget: options.budget ?? {},
+      usage,
       reason: reason && vault.mask(reason),
       signal: this.#stop.signal,
       observe: () => this.#inTurn(async () => this.#masked(await this.#pointer.show())),
       act: (action) => this.#inTurn(() => this.#act(action)),
+      screenshot: () => this.#inTurn(() => coveredScreenshot(run)),
+      answer: (as, text) => this.#inTurn(async () => this.#answer(as, text)),
+      confirm: (reason) => this.#inTurn(() => run.confirm(reason)),
       report: (more: Partial<Usage>) => {
         this.#hasReported = true;
         addUsage(usage, "doer", more);
@@ -157,6 +177,13 @@ export class DoerSession {
       this.#stop.abort(new PreactError("aborted", "Replay has taken over again."));
     }
     return result;
+  }
+
+  #answer(as: string, text: string): void {
+    check(z.tuple([nameSchema, z.string()]), [as, text], "arguments for answer");
+    this.#answered = as;
+    this.#attempt.outputs[as] = text;
+    this.#attempt.report({ intent: `Work out the ${as}`, rung: "doer", commit: false }, performance.now());
   }
 
   /** Counts an action against the budget, valid or not, so that a confused doer comes to an end. */

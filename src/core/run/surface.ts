@@ -80,6 +80,14 @@ export class Surface {
     return screen;
   }
 
+  /** Nothing if the executor takes no pictures. It may show secrets: see `coveredScreenshot`. */
+  async screenshot(): Promise<Uint8Array | undefined> {
+    return this.#call("take a screenshot", () => this.#executor.screenshot?.()).catch((error) => {
+      if (!PreactError.is(error, "unsupported")) throw error;
+      return undefined;
+    });
+  }
+
   /** The screen that the last `watch` ended on. Observing can be slow, so it is not done twice. */
   async watched(): Promise<Screen> {
     return this.#polled ?? this.observe();

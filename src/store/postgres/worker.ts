@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Agent } from "../../core/agent.js";
 import { asPreactError, type ErrorCode, PreactError } from "../../core/errors.js";
-import { noUsage } from "../../core/model-usage.js";
+import { noUsage } from "../../core/model/usage.js";
 import type { RunOptions } from "../../core/options.js";
 import type { RunResult } from "../../core/result.js";
 import type { Delivery, Jobs, Request } from "./jobs.js";

@@ -1,5 +1,5 @@
 // Counting what a run asks of models.
-import type { Usage } from "./doer.js";
+import type { Usage } from "../doer.js";
 import type { Role } from "./model.js";
 
 /** What one request cost. Cached and reasoning tokens are included. */

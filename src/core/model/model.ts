@@ -1,4 +1,6 @@
-import type { Tokens } from "./model-usage.js";
+import { PreactError } from "../errors.js";
+import type { Brief, Conversation } from "./conversation.js";
+import type { Tokens } from "./usage.js";
 
 /** A vendor's model behind one small surface. It translates and sends; the core decides what to ask and checks the answer. */
 export interface Model {
@@ -8,6 +10,12 @@ export interface Model {
   ask(question: Question, signal: AbortSignal): Promise<{ answer: unknown; tokens?: Tokens }>;
   /** Absent where the vendor has no embeddings. */
   readonly embedder?: Embedder;
+  /** Begins a conversation about a task. Without it, the model cannot be the doer. */
+  converse?(brief: Brief): Conversation;
+  /** How it is shown a screen. Default: "elements", which is also what serves where the executor takes no pictures. */
+  readonly sees?: "pictures" | "elements";
+  /** Takes over when this one is down or out of credit. */
+  readonly fallback?: Model;
 }
 
 export interface Question {
@@ -36,4 +44,14 @@ export type Models = Partial<Record<Role, Model>>;
 
 export function modelsByRole(model: Model | Models = {}): Models {
   return "ask" in model ? Object.fromEntries(ROLES.map((role) => [role, model])) : model;
+}
+
+/** Gives the work to the model, and then to each of its fallbacks for as long as they are unavailable. */
+export async function withFallback<T>(model: Model, work: (model: Model) => Promise<T>): Promise<T> {
+  try {
+    return await work(model);
+  } catch (error) {
+    if (!model.fallback || !PreactError.is(error, "model_unavailable")) throw error;
+    return withFallback(model.fallback, work);
+  }
 }

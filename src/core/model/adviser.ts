@@ -1,10 +1,10 @@
 // A run's optional calls to models. Each is masked, counted and checked, and if it fails the run goes on without it.
 import { z } from "zod";
-import { messageOf, PreactError } from "./errors.js";
-import type { Models, Question, Role } from "./model.js";
-import { addUsage } from "./model-usage.js";
-import type { Run } from "./run/run.js";
-import { within } from "./time.js";
+import { messageOf, PreactError } from "../errors.js";
+import type { Run } from "../run/run.js";
+import { within } from "../time.js";
+import { type Models, type Question, type Role, withFallback } from "./model.js";
+import { addUsage } from "./usage.js";
 
 const PATIENCE_MS = 60_000;
 
@@ -30,8 +30,10 @@ export class Adviser {
     const { usage, vault } = this.#run;
     const { $schema, ...jsonSchema } = z.toJSONSchema(schema);
     return this.#optional(role, async (signal) => {
-      addUsage(usage, role, { modelCalls: 1 });
-      const { answer, tokens } = await model.ask({ ...rest, prompt: vault.mask(prompt), schema: jsonSchema }, signal);
+      const { answer, tokens } = await withFallback(model, (each) => {
+        addUsage(usage, role, { modelCalls: 1 });
+        return each.ask({ ...rest, prompt: vault.mask(prompt), schema: jsonSchema }, signal);
+      });
       addUsage(usage, role, { ...tokens });
       const { data, error } = schema.safeParse(answer);
       if (error) throw new Error(`Its answer does not fit the question. ${z.prettifyError(error)}`);

@@ -1,0 +1,31 @@
+// A model's answer to a question. One that the screen shows becomes a `read`, so that replay gives that day's value.
+import type { Session } from "../../doer.js";
+import { PreactError } from "../../errors.js";
+import { textOf } from "../../locate/labels.js";
+import { modalOver } from "../../locate/locate.js";
+import type { Tree } from "../../locate/tree.js";
+import { squash } from "../../template.js";
+import type { Gesture } from "../conversation.js";
+
+const OUTPUT = "answer";
+
+export async function giveAnswer(
+  session: Session,
+  tree: Tree,
+  { text, ifShown }: Extract<Gesture, { type: "answer" }>,
+): Promise<void> {
+  const wanted = squash(text);
+  if (wanted === "" || (OUTPUT in session.outputs && squash(String(session.outputs[OUTPUT])) === wanted)) return;
+  const showing = tree.screen.elements.filter(
+    (each) => squash(textOf(tree, each)) === wanted && !modalOver(tree, each),
+  );
+  const [only, ...others] = showing.filter((each) => !tree.children(each).some((child) => showing.includes(child)));
+  if (only && others.length === 0) await session.act({ type: "read", at: { ref: only.ref }, as: OUTPUT });
+  else if (ifShown) return;
+  else if (only)
+    throw new PreactError(
+      "invalid_action",
+      `That text is in ${others.length + 1} places. Read the one that you mean under the name "${OUTPUT}", then finish.`,
+    );
+  else await session.answer(OUTPUT, text);
+}
