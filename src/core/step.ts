@@ -52,7 +52,7 @@ export function slottedTexts(step: Step): string[] {
     return [`{${step.list}}`, ...textsIn(step.where), ...inner];
   }
   if (step.type === "branch" || step.type === "signIn") return inner;
-  const { hints, attributes, ...identity } = targetOf(step) ?? {};
+  const { hints, ...identity } = targetOf(step) ?? {};
   return textsIn({ ...actionOf(step), target: identity }).filter((text) => slotsOf(text).length > 0);
 }
 

@@ -6,11 +6,13 @@ import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Container, Target } from "../skill.js";
-import { anyNumbers, matcher, slotsOf } from "../template.js";
+import { anyNumbers, asWholeWords, literal, matcher, slotsOf } from "../template.js";
 import type { Wording } from "./wording.js";
 
 /** An id that a framework made up. */
 export const GENERATED = /\d|^:|^[a-f]{6,}$/i;
+
+const MIN_SENTENCE_WORDS = 4;
 
 /** Elements whose name is the user's data, as opposed to the app's label for what they do. */
 const PICKABLE: ReadonlySet<string> = new Set([
@@ -76,8 +78,10 @@ function asReading(subject: Subject): Appearance[] {
 
 function asNamed({ tree, element, wording, nameValues }: Subject): Appearance[] {
   const name = wording.shown(element.name, nameValues);
-  // A count in a label, as in "Inbox (3)", will differ next time.
-  const counted = name.replace(/\(\d+\)$/, "({#})");
+  // A count, as in "Inbox (3)", will differ next time, and so will a serial number that the goal does not give.
+  const counted = name
+    .replace(/\(\d+\)$/, "({#})")
+    .replace(/(?<=\S #)\d+$/, (serial) => (wording.quotes(serial) || wording.asksForJudgement ? serial : "{#}"));
   const style = slotsOf(name).length > 0 && styleOfChoices(tree, element);
   return [
     ...(isComposite(tree, element) ? [{}] : []),
@@ -99,7 +103,30 @@ function asNameless(subject: Subject): Appearance[] {
 function byLabel({ tree, element, wording, nameValues, isRead }: Subject): Appearance[] {
   const label = labelOf(tree, element);
   const isData = isRead && /\d/.test(label ?? "") && !columnOf(tree, element);
-  return label && !isData ? [{ label: wording.shown(label, nameValues) }] : [];
+  return label && !isData && !isProse(label, wording) ? [{ label: wording.shown(label, nameValues) }] : [];
+}
+
+/** A sentence that quotes one of the run's values happens to stand there today. It is no label. */
+function isProse(text: string, { values }: Wording): boolean {
+  const quotes = (value: string): boolean => value !== "" && new RegExp(asWholeWords(value), "u").test(text);
+  return text.split(" ").length >= MIN_SENTENCE_WORDS && /[.!]$/.test(text) && Object.values(values).some(quotes);
+}
+
+/** Attributes that end in one of the values that name a record, as `id="row-4711"` does, among others of that form. */
+export function byValueInAttribute({ tree, element, wording, nameValues, isRead }: Subject): Appearance[] {
+  if (wording.asksForJudgement) return [];
+  const shown = isRead ? {} : { name: wording.shown(element.name, nameValues) };
+  return ["data-testid", "name", "id"].flatMap((key) =>
+    Object.entries(wording.naming).flatMap(([name, value]) => {
+      const own = element.attributes?.[key] ?? "";
+      const stem = own.slice(0, -value.length);
+      const startsAnew = /^\d/.test(value) ? /\D$/.test(stem) : /[^\p{L}\p{N}]$/u.test(stem);
+      const isPeer = (other: ScreenElement): boolean =>
+        other !== element && other.attributes?.[key]?.startsWith(stem) === true;
+      const fits = own === stem + value && startsAnew && tree.withRole(element.role).some(isPeer);
+      return fits ? [{ ...shown, attributes: { [key]: `${literal(stem)}{${name}}` } }] : [];
+    }),
+  );
 }
 
 function byAttribute({ element }: Subject): Appearance[] {

@@ -1,6 +1,6 @@
 // Which record an element belongs to, and which of the goal's words and values name that record.
 import { dataIn, dataOf, fieldOf, levelsAround, recordOf } from "../locate/records.js";
-import { CHROME, DIALOGS, FIELDS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { CELLS, CHROME, DIALOGS, FIELDS, LISTS, PRESSABLES, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import type { ScreenElement } from "../screen.js";
 import type { RecordIdentity } from "../skill.js";
@@ -21,7 +21,7 @@ interface Candidate {
 
 /** What may be the element's record, the likeliest first. */
 export function recordsAround(tree: Tree, element: ScreenElement): Candidate[] {
-  if (tree.closest(element, CHROME)?.role === "navigation") return [];
+  if (tree.closest(element, CHROME)?.role === "navigation" || isInNumberGrid(tree, element)) return [];
   const lineage = tree.lineage(element);
   const marked = lineage
     .filter((record) => RECORDS.has(record.role) && lineage.find(({ role }) => role === record.role) === record)
@@ -86,6 +86,14 @@ function keyOf(subject: Subject, { record, identity }: Candidate, datum: ScreenE
   );
   if (recased && !isOwn) return key({ text: `{${recased}}`, anyCase: true });
   return !isOwnName && wording.mentions(data) ? key({ text }) : undefined;
+}
+
+/** A row of a calendar or a keypad is no record: each cell is a choice like the next, whatever its column. */
+function isInNumberGrid(tree: Tree, element: ScreenElement): boolean {
+  const cell = tree.closest(element, CELLS);
+  if (!cell || !(PRESSABLES.has(element.role) || element.role === "gridcell")) return false;
+  const named = tree.siblings(cell).flatMap((each) => tree.subtree(each).filter(({ name }) => name));
+  return named.length > 1 && named.every(({ role, name }) => role === element.role && /^\d{1,2}$/.test(name));
 }
 
 function isBareValue({ text }: Key): boolean {

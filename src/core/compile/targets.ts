@@ -1,8 +1,8 @@
 // From an element that the doer used to an identity that finds it again, and finds nothing else.
-import { labelOf } from "../locate/labels.js";
+import { fieldBefore, labelOf } from "../locate/labels.js";
 import { destinationOf, locate } from "../locate/locate.js";
 import { dataIn, dataOf, levelsAround } from "../locate/records.js";
-import { CHROME, CONTROLS, DIALOGS, FIELDS, RECORDS } from "../locate/roles.js";
+import { CHROME, CONTROLS, DIALOGS, FIELDS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { STABLE_ATTRIBUTES } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import type { ScreenElement } from "../screen.js";
@@ -12,6 +12,7 @@ import {
   appearancesAsData,
   appearancesOf,
   attributesOf,
+  byValueInAttribute,
   containerOf,
   GENERATED,
   isPickable,
@@ -38,18 +39,25 @@ export function identify(subject: Subject): Target | undefined {
   const appearances = appearancesOf(subject).map((appearance) => ({ ...base, ...appearance }));
   const records = recordIdentities(subject);
 
+  // The "card" around a field and its label is no record, even if the goal has the label's words.
+  const isOnlyLabel = ({ has }: RecordIdentity): boolean =>
+    TEXT_FIELDS.has(element.role) &&
+    has.every(({ text }) => text === labelOf(tree, element)) &&
+    appearances.some(isOnly);
+
   const asData = appearancesAsData(subject).map((appearance) => ({ ...base, ...appearance }));
   const named = [...asData, ...appearances].flatMap((target) => {
     // A card's boundary is a guess, so it is leaned on only where the element needs it or a value names it.
     const isNeeded = (record: RecordIdentity): boolean =>
-      !record.depth || !isOnly(target) || isLoneCard(subject, record);
+      !record.depth || (!isOnly(target) && !isOnlyLabel(record)) || isLoneCard(subject, record);
     return records.filter(isNeeded).map((record) => ({ ...target, record }));
   });
   const standalone = appearances.filter(({ name }) => name !== undefined || subject.isRead);
   const plain = isJudgement(subject)
     ? []
     : [...standalone, ...standalone.flatMap((each) => refinements(subject, each))];
-  const target = [...named, ...plain].find(isOnly);
+  const marked = byValueInAttribute(subject).map((appearance) => ({ ...base, ...appearance }));
+  const target = [...named, ...(element.name ? [...plain, ...marked] : [...marked, ...plain])].find(isOnly);
   return target && withoutBlanks({ ...target, hints: hintsFor(tree, element, target) });
 }
 
@@ -79,6 +87,8 @@ function isJudgement({ tree, element, wording, nameValues, isRead }: Subject): b
   if (/^(option|radio)$/.test(element.role)) return wording.asksForJudgement;
 
   const marked = tree.closest(element, RECORDS);
+  const field = fieldBefore(tree, element);
+  if (!marked && field && sharesOf(tree, field).length === 1 && !wording.asksForJudgement) return false;
   const record = marked ?? levelsAround(tree, element).next().value;
   if (!record || (FIELDS.has(element.role) && element.checked === undefined)) return false;
   const isPeer = (other: ScreenElement): boolean =>
@@ -107,7 +117,8 @@ function refinements({ tree, element, wording }: Subject, target: Target): Targe
     ...sections.map((section) => ({ ...target, within: containerOf(tree, section, wording) })),
     ...attributesOf(element).map((attributes) => ({ ...target, attributes })),
     ...headed.map((record) => ({ ...target, record })),
-    ...(label ? [{ ...target, label: wording.shown(label) }] : []),
+    // The text beside an element that a value names is that element's own, and the next value's will have another.
+    ...(label && slotsOf(target.name ?? "").length === 0 ? [{ ...target, label: wording.shown(label) }] : []),
   ];
 }
 

@@ -78,7 +78,7 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   const wasRefused = move.writes.length > 0 && move.writes.every(({ status }) => Number(status) >= 400);
   if (isRepeated && (wasRefused || after.invalid.length > before.invalid.length)) return false;
   if (move.writes.length > 0) return true;
-  if (isInterruption(move, earlier)) return false;
+  if (later.length > 0 && isInterruption(move, earlier)) return false;
 
   const isOnField = TEXT_FIELDS.has(element?.role ?? "");
   if (isOnField && action.type === "click" && next && isSetting(next.action) && isOnSameElement(move, next))

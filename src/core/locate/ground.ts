@@ -3,7 +3,7 @@ import type { Box, Point, ScreenElement } from "../screen.js";
 import { labelOf } from "./labels.js";
 import { modalOver } from "./locate.js";
 import { dataIn, levelsAround } from "./records.js";
-import { CONTROLS, RECORDS } from "./roles.js";
+import { CONTROLS, RECORDS, TEXT_FIELDS } from "./roles.js";
 import { signsOf } from "./signs.js";
 import type { Tree } from "./tree.js";
 
@@ -32,8 +32,9 @@ export function counterpart(from: Tree, element: ScreenElement, to: Tree): Scree
 
   const surroundings = (tree: Tree, each: ScreenElement): string => {
     const record = tree.closest(each, RECORDS) ?? levelsAround(tree, each).next().value;
-    const texts = record ? dataIn(tree, record).map(({ name }) => name) : [];
-    return [labelOf(tree, each), ...texts].join("\n");
+    // A field counts as data only once it is filled, and it is the same field before and after.
+    const data = record ? dataIn(tree, record).filter(({ role }) => !TEXT_FIELDS.has(role)) : [];
+    return [labelOf(tree, each), ...data.map(({ name }) => name)].join("\n");
   };
   const wanted = surroundings(from, element);
   const same = now.filter((each) => surroundings(to, each) === wanted);

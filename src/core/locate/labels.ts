@@ -1,6 +1,6 @@
 // What a person would read in and around an element.
 import type { ScreenElement } from "../screen.js";
-import { CELLS, CONTROLS, DIALOGS, FIELDS, isPassword, LISTS, RECORDS } from "./roles.js";
+import { CELLS, CONTROLS, DIALOGS, FIELDS, isPassword, LISTS, RECORDS, TEXT_FIELDS } from "./roles.js";
 import type { Tree } from "./tree.js";
 
 const headerRows = new WeakMap<ScreenElement, readonly ScreenElement[]>();
@@ -25,9 +25,17 @@ export function titleOf(tree: Tree, element: ScreenElement): string {
   return tree.subtree(element).find(({ role }) => role === "heading")?.name ?? "";
 }
 
-/** The element's column header, or else the text next to it. */
+/** The element's column header, or else the text next to it, or the field that it serves. */
 export function labelOf(tree: Tree, element: ScreenElement): string | undefined {
-  return columnOf(tree, element) ?? neighbourOf(tree, element);
+  return columnOf(tree, element) ?? neighbourOf(tree, element) ?? fieldBefore(tree, element)?.name;
+}
+
+/** The named field that a button stands after, as "Add" does after "New tag". */
+export function fieldBefore(tree: Tree, element: ScreenElement): ScreenElement | undefined {
+  if (element.role !== "button") return undefined;
+  const siblings = tree.siblings(element);
+  const field = siblings.slice(0, siblings.indexOf(element)).findLast(({ role }) => role !== "button");
+  return field?.name && TEXT_FIELDS.has(field.role) ? field : undefined;
 }
 
 export function columnOf(tree: Tree, element: ScreenElement): string | undefined {

@@ -2,7 +2,7 @@
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Container, Target } from "../skill.js";
-import { matcher, slotsOf } from "../template.js";
+import { fill, matcher, slotsOf } from "../template.js";
 import { labelOf, titleOf } from "./labels.js";
 import { recordMatcher, recordOf } from "./records.js";
 import { DIALOGS } from "./roles.js";
@@ -21,7 +21,7 @@ export function lookAlikes(tree: Tree, target: Target, values: Values): ScreenEl
   const hasName = target.name === undefined ? undefined : matcher(target.name, values);
   const hasLabel = target.label === undefined ? undefined : matcher(target.label, values);
   const isWithin = placeMatcher(tree, target, values);
-  const attributes = Object.entries(target.attributes ?? {});
+  const attributes = Object.entries(target.attributes ?? {}).map(([key, text]) => [key, fill(text, values)] as const);
   return tree
     .withRole(target.role)
     .filter(
@@ -53,8 +53,8 @@ export function placeMatcher(tree: Tree, { within }: Target, values: Values): (e
 }
 
 /** Whether the host's values say which record is meant. */
-export function namesRecord({ name, label, record }: Target): boolean {
-  const texts = [name, label, ...(record?.has.map(({ text }) => text) ?? [])];
+export function namesRecord({ name, label, attributes = {}, record }: Target): boolean {
+  const texts = [name, label, ...Object.values(attributes), ...(record?.has.map(({ text }) => text) ?? [])];
   return texts.some((text) => text !== undefined && slotsOf(text).length > 0);
 }
 

@@ -15,9 +15,12 @@ export const SEPARATOR = /( [-–—|·•/] |[:,] | ?[()] ?)/;
  * only nests things differently leaves these as they were.
  */
 export function* levelsAround(tree: Tree, element: ScreenElement): Generator<ScreenElement> {
+  // What is typed into a field must not move it to another record.
+  const isOtherData = (each: ScreenElement): boolean =>
+    each !== element && isData(each) && dataOf(each) !== element.name;
   let known = 0;
   for (const container of tree.lineage(element)) {
-    const count = tree.subtree(container).filter((each) => isData(each) && dataOf(each) !== element.name).length;
+    const count = tree.subtree(container).filter(isOtherData).length;
     if (count > known) yield container;
     known = count;
   }

@@ -11,7 +11,7 @@ import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { hitAt, isElement, lineageOf } from "./dom.js";
 import { Guard } from "./guard.js";
 import { type Item, rejectedFields } from "./item.js";
-import { focus, isAssigned, pointOn } from "./reach.js";
+import { focus, isAssigned, isCaptionOf, pointOn } from "./reach.js";
 import { type PageScreen, readScreen } from "./walk.js";
 
 /** Styles and field values change without a mutation, so the screen is also looked at this often. */
@@ -46,6 +46,8 @@ export class Api implements PageApi {
     const hit = hitAt(point);
     const isUnder = ({ box }: Item): boolean =>
       point.x >= box.x && point.x <= box.x + box.width && point.y >= box.y && point.y <= box.y + box.height;
+    const caption = hit && items.find((item) => isCaptionOf(item, hit) && isUnder(item));
+    if (caption) return caption.ref;
     for (const node of hit ? lineageOf(hit).filter(isElement) : []) {
       const element = (node as HTMLLabelElement).control ?? node;
       const own = items.filter((item) => item.element === element);

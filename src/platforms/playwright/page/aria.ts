@@ -29,7 +29,6 @@ const ROLES = new Map(
     progress: "progressbar",
     search: "search",
     summary: "button",
-    svg: "img",
     table: "table",
     td: "cell",
     textarea: "textbox",
@@ -73,6 +72,9 @@ export function roleOf(element: HTMLElement): string | undefined {
     case "footer":
       if (element.parentElement !== document.body) return undefined;
       return element.localName === "header" ? "banner" : "contentinfo";
+    case "svg":
+      // A diagram's words can be read and clicked like any others.
+      return element.querySelector("text") && !givenName(element) ? undefined : "img";
     case "section":
       return element.hasAttribute("aria-label") || element.hasAttribute("aria-labelledby") ? "region" : undefined;
     default:

@@ -21,7 +21,18 @@ export function isOneText(run: Node[]): boolean {
   if (run.some((node) => !isElement(node) && /\S/.test(node.nodeValue ?? ""))) return true;
   const continues = (phrase: HTMLElement): boolean =>
     phrase.localName === "mark" || HIGHLIGHT.test(phrase.className) || /^ \S|\S $/.test(phrase.textContent ?? "");
-  return phrases.length > 1 && phrases.some(continues);
+  const isSpelled = run.length === phrases.length && phrases.every(({ textContent }) => textContent?.length === 1);
+  return phrases.length > 1 && (phrases.some(continues) || (isSpelled && !phrases.some(hasHandCursor)));
+}
+
+/** Words in a sentence that a script has made into a link. */
+export function isScriptedLink(node: Node): node is HTMLElement {
+  if (!isElement(node) || !node.hasAttributes() || !node.parentElement) return false;
+  return hasHandCursor(node) && !hasHandCursor(node.parentElement) && isRendered(node);
+}
+
+function hasHandCursor(element: Element): boolean {
+  return getComputedStyle(element).cursor === "pointer";
 }
 
 export function textOfRun(run: Node[]): string {

@@ -18,11 +18,18 @@ const ASSIGNED_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
 
 /** Whether an event or hit at this node goes to the item, and not to another control that sits inside it. */
 export function belongsTo(item: Item, node: Node): boolean {
+  if (isCaptionOf(item, node)) return true;
   for (const at of lineageOf(node)) {
     if (at === item.element || (at as HTMLLabelElement).control === item.element) return true;
-    if (isElement(at) && at.matches(CONTROL)) return false;
+    if (isElement(at) && at.matches(CONTROL) && !at.matches("[role=presentation], [role=none]")) return false;
   }
   return false;
+}
+
+/** In a diagram, the words on a shape often let the pointer through to it. */
+export function isCaptionOf({ element }: Item, node: Node): boolean {
+  if (!/^(text|tspan)$/.test(element.localName) || getComputedStyle(element).pointerEvents !== "none") return false;
+  return element.closest("g:has(> :is(rect, circle, ellipse, path, polygon))")?.contains(node) ?? false;
 }
 
 /** Gives nothing if the item is covered, and then marks what covers it as an overlay. */

@@ -8,7 +8,7 @@ import { childrenOf, documentIn, focusedElement, isElement, isRendered } from ".
 import { addIcon, markIcon } from "./icons.js";
 import { Item } from "./item.js";
 import { isNotice, overlays } from "./overlays.js";
-import { isOneText, isPhrase, textOfRun } from "./phrases.js";
+import { isOneText, isPhrase, isScriptedLink, textOfRun } from "./phrases.js";
 
 const SKIPPED = /^(script|style|template|noscript|head|br|hr|option|datalist|col|colgroup)$/;
 /** Named by all that they contain. */
@@ -113,11 +113,21 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
   function contentOf(element: HTMLElement, isInControl: boolean): Item[] {
     const items: Item[] = [];
     let run: Node[] = [];
+    const addText = (nodes: Node[]): void => {
+      const text = textOfRun(nodes);
+      if (COOKIES.test(text)) cookieMentions++;
+      if (text) items.push(new Item(element, "text", text, [nodes[0] as Node, nodes.at(-1) as Node]));
+    };
     const flush = (): void => {
       if (isOneText(run)) {
-        const text = textOfRun(run);
-        if (COOKIES.test(text)) cookieMentions++;
-        if (text) items.push(new Item(element, "text", text, [run[0] as Node, run.at(-1) as Node]));
+        let from = 0;
+        for (const [index, node] of run.entries()) {
+          if (isInControl || !isScriptedLink(node)) continue;
+          addText(run.slice(from, index));
+          visitRole(node, "link", items, false);
+          from = index + 1;
+        }
+        addText(run.slice(from));
       } else {
         for (const node of run) if (isElement(node)) visit(node, items, isInControl);
       }
