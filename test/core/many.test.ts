@@ -64,6 +64,25 @@ describe("runMany", () => {
     expect(rows).toMatchObject([{ key: "batch/7", ...failed("key_conflict") }]);
   });
 
+  test("rows that were done in one app do not pass for done in another", async () => {
+    const s = await taught();
+    await batch(s, rowsFor("Bo"));
+    const { rows } = await batch(s, rowsFor("Bo"), { start: "https://live.test/", app: start });
+    expect(rows).toMatchObject([failed("key_conflict")]);
+    for (const same of [`${start}customers`, undefined])
+      expect(await batch(s, rowsFor("Bo"), { start: same })).toMatchObject({ succeeded: 1 });
+    expect(s.presses()).toBe(1);
+  });
+
+  test("a broken executor is given five rows, and leaves the rest to the others or for later", async () => {
+    const s = await taught();
+    const broken = { platform: s.app.platform, observe: boom, act: boom };
+    const rows = rowsFor(..."ABCDEFGH");
+    expect(await batch(s, rows, { pool: [broken] })).toMatchObject({ failed: 5, pending: 3 });
+    expect(await batch(s, rows, { pool: [broken, s.app] })).toMatchObject({ failed: 5, succeeded: 3 });
+    expect([await batch(s, rows), s.presses()]).toMatchObject([{ succeeded: 8 }, 8]);
+  });
+
   test.each([
     [[{ name: "Bo" }, {}], {}, /row 2.*\{name\}/],
     [[{ name: "Bo" }, null], {}, /row 2/],

@@ -1,6 +1,6 @@
 // One goal for many rows, over a pool of executors.
 import { z } from "zod";
-import { messageOf } from "../errors.js";
+import { type ErrorCode, messageOf } from "../errors.js";
 import type { Executor } from "../executor.js";
 import { check, type RunOptions } from "../options.js";
 import type { Params } from "../params.js";
@@ -20,6 +20,10 @@ export interface Runner {
   run(options: RunOptions, executor: Executor | undefined): Promise<RunResult>;
   isClosed(): boolean;
 }
+
+/** An executor that fails this many rows in a row, as one whose page has crashed does, is given no more. */
+const MAX_BREAKDOWNS = 5;
+const BREAKDOWNS: ReadonlySet<ErrorCode | undefined> = new Set(["executor_failed", "no_browser"]);
 
 export const noReset = z.never("a reset would undo the other rows: prove the skill with run() first").optional();
 
@@ -46,15 +50,20 @@ export async function runMany(
   const ended: RowResult[] = [];
   let progress = noProgress(rows.length);
   let hasStoreFailed = false;
+  const breakdowns = new Map<Executor | undefined, number>();
 
   /** Gives nothing once there is no row to begin. */
   async function runNext(executor: Executor | undefined): Promise<RowResult | undefined> {
     if (hasStoreFailed || runner.isClosed() || options.signal?.aborted) return undefined;
+    const brokenFor = breakdowns.get(executor) ?? 0;
+    if (brokenFor >= MAX_BREAKDOWNS) return undefined;
     const { done, value } = waiting.next();
     if (done) return undefined;
     const { index, key, params } = value;
     const row = { index, key, ...(await runner.run({ ...runOptions, key, params }, executor)) };
     hasStoreFailed ||= row.error?.code === "store_failed";
+    if (BREAKDOWNS.has(row.error?.code)) breakdowns.set(executor, brokenFor + 1);
+    else if (row.steps.length > 0) breakdowns.delete(executor);
     ended.push(row);
     progress = withRow(progress, row);
     try {
@@ -66,8 +75,11 @@ export async function runMany(
   }
 
   // Rows go one at a time until one has been carried out, so that a new skill is learned once and not by every executor.
-  let row = await runNext(pool[0]);
-  while (row && (row.status !== "succeeded" || row.steps.length === 0)) row = await runNext(pool[0]);
+  for (const executor of pool) {
+    let row = await runNext(executor);
+    while (row && (row.status !== "succeeded" || row.steps.length === 0)) row = await runNext(executor);
+    if (row) break;
+  }
   await Promise.all(
     pool.map(async (executor) => {
       while (await runNext(executor));

@@ -4,7 +4,7 @@ import type { Library } from "../library.js";
 import { StepError } from "../replay/failure.js";
 import type { Failure, RunResult } from "../result.js";
 import type { Claim, Commit, KeyRecord } from "../store.js";
-import { checkSameRequest, claimKey, requestOf } from "./key.js";
+import { checkSameRequest, claimKey, isSameRequest, requestOf } from "./key.js";
 import { Patience } from "./patience.js";
 import type { Run } from "./run.js";
 import { Task } from "./task.js";
@@ -23,7 +23,7 @@ export async function execute(run: Run, library: Library, turn: () => Promise<vo
     if (!claim?.record?.result) await turn();
     result = await (claim ? withKey(run, task, claim, patience) : carryOut(run, task, patience));
   } catch (error) {
-    result = resultOf(run, task, error, claim?.record?.request === requestOf(run) ? claim.record.commits : []);
+    result = resultOf(run, task, error, claim?.record && isSameRequest(run, claim.record) ? claim.record.commits : []);
   } finally {
     run.leave();
     await claim?.release().catch((error) => run.notes.push(`The key could not be released: ${messageOf(error)}`));

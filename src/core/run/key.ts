@@ -1,4 +1,5 @@
 // A run's key: the same one never commits twice.
+import { appOf } from "../apps.js";
 import { digest } from "../digest.js";
 import { PreactError } from "../errors.js";
 import { plainValues } from "../secret.js";
@@ -42,16 +43,23 @@ export async function claimKey(place: Place, key: string, patience: Patience): P
 }
 
 /** Tells the same request from another. Secrets are left out, since they may be renewed between tries. */
-export function requestOf({ goal, options: { params = {} } }: Run): string {
+export function requestOf({ goal, options: { params = {}, start } }: Run): string {
   const values = plainValues(params);
-  return digest({ goal: fill(goal, values), values });
+  const task = digest({ goal: fill(goal, values), values });
+  return start === undefined ? task : `${task}@${digest({ app: appOf(start) })}`;
+}
+
+/** Work done on staging is not done in production. A run with no `start` may be in either. */
+export function isSameRequest(run: Run, { request }: KeyRecord): boolean {
+  const own = requestOf(run);
+  return own === request || own.startsWith(`${request}@`) || request.startsWith(`${own}@`);
 }
 
 export function checkSameRequest(run: Run, record: KeyRecord | undefined): void {
-  if (record && record.request !== requestOf(run)) {
+  if (record && !isSameRequest(run, record)) {
     throw new PreactError(
       "key_conflict",
-      `The key "${run.options.key}" was used for another goal or other values. Use a new key.`,
+      `The key "${run.options.key}" was used for another goal, other values or another app. Use a new key.`,
     );
   }
 }
