@@ -34,7 +34,7 @@ const FIRST_STATE = { status: "Ready", agrees: false, customers: ["Acme", "Acme 
 /** The conformance app for `fakeExecutor`. */
 export const conformanceApp: FakeApp<typeof FIRST_STATE> = {
   state: FIRST_STATE,
-  onOpen: (state) => Object.assign(state, structuredClone(FIRST_STATE)),
+  onOpen: (state): unknown => Object.assign(state, structuredClone(FIRST_STATE)),
   screen(state, ui): Content[] {
     const save = (form: Record<string, string>): void => {
       state.status = `Saved ${form.Name}`;

@@ -135,8 +135,9 @@ export function executorConformance(
     throw new PreactError("invalid_option", `"${stray}" cannot be skipped. ${advice}`);
   }
   return Object.entries(CASES).map(([name, check]) => {
-    if (skip[name]) return { name: `${name} (skipped: ${skip[name]})`, skip: skip[name], run: async () => {} };
-    return { name, run: async () => tryOut(await setUp(), check) };
+    if (skip[name])
+      return { name: `${name} (skipped: ${skip[name]})`, skip: skip[name], run: async (): Promise<void> => {} };
+    return { name, run: async (): Promise<void> => tryOut(await setUp(), check) };
   });
 }
 
@@ -149,8 +150,8 @@ interface Driver extends ExecutorFixture {
 }
 
 async function tryOut({ executor, start }: ExecutorFixture, check: (app: Driver) => Promise<void>): Promise<void> {
-  const find: Driver["find"] = async (sought) => findOne(await executor.observe(), sought);
-  const expect: Driver["expect"] = async (read, expected) => {
+  const find = async (sought: Sought): Promise<ScreenElement> => findOne(await executor.observe(), sought);
+  const expect = async (read: (screen: Screen) => unknown, expected: unknown): Promise<void> => {
     for (const deadline = performance.now() + PATIENCE_MS; ; await sleep(POLL_MS)) {
       try {
         return assert.deepEqual(read(await executor.observe()), expected);
@@ -159,11 +160,11 @@ async function tryOut({ executor, start }: ExecutorFixture, check: (app: Driver)
       }
     }
   };
-  const at: Driver["at"] = async (sought) => ({ ref: (await find(sought)).ref });
+  const at = async (sought: Sought): Promise<{ ref: string }> => ({ ref: (await find(sought)).ref });
   try {
     await executor.act({ type: "open", target: start });
     await expect(statusIn, "Ready");
-    await check({ executor, start, find, at, expect, act: (action) => executor.act(action) });
+    await check({ executor, start, find, at, expect, act: (action): Promise<unknown> => executor.act(action) });
   } finally {
     await executor.close?.();
   }
