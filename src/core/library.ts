@@ -176,9 +176,12 @@ export class Library implements SkillLibrary {
   }
 
   /** The id of the skill that is worded like this program, or else a new one. */
-  async idFor(app: string, { phrasings: [phrasing] }: Program): Promise<string> {
+  async idFor(app: string, { phrasings: [phrasing] }: Program, name?: string): Promise<string> {
     const known = phrasing && (await this.phrasebook()).wording(app, phrasing)?.versions[0]?.stored;
-    const words = wordsOf(phrasing?.text.normalize("NFKD").replace(/[^\w\s]/g, "") ?? "").slice(0, MAX_ID_WORDS);
+    const words = wordsOf((name || phrasing?.text)?.normalize("NFKD").replace(/[^\w\s]/g, "") ?? "").slice(
+      0,
+      MAX_ID_WORDS,
+    );
     // The random end keeps skills that were learned on two git branches apart.
     return (
       known?.skill.id ?? `${words.join("-").slice(0, MAX_ID_STEM_LENGTH) || "skill"}-${randomBytes(3).toString("hex")}`

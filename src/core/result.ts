@@ -1,3 +1,4 @@
+import type { Usage } from "./doer.js";
 import type { ErrorCode } from "./errors.js";
 import type { RunUsage } from "./model/usage.js";
 import type { Outputs, Params } from "./params.js";
@@ -9,7 +10,7 @@ export interface RunResult {
   status: "succeeded" | "failed" | "uncertain";
   /** Ground truth said yes. */
   verified: boolean;
-  /** "doer": no stored step ran. "hybrid": stored steps and a doer both acted. */
+  /** "doer": no stored step ran. "hybrid": stored steps and a doer or model both acted. */
   mode: "doer" | "replay" | "hybrid";
   modelCalls: number;
   outputs: Outputs;
@@ -19,6 +20,8 @@ export interface RunResult {
   params: Params;
   steps: StepReport[];
   usage: RunUsage;
+  /** For a replay that succeeded: what the run that taught the skill used, less what this one did. */
+  saved?: Usage;
   notes: string[];
 }
 
@@ -36,7 +39,7 @@ export interface Failure {
 }
 
 /** How far replay had to climb for a step. */
-export type Rung = "exact" | "cleared" | "similar" | "doer";
+export type Rung = "exact" | "cleared" | "similar" | "model" | "doer";
 
 export interface StepReport {
   intent: string;

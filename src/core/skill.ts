@@ -157,6 +157,8 @@ export const skillSchema = z.strictObject({
   phrasings: z.array(phrasing).min(1),
   params: z.record(nameSchema, param),
   outputs: z.array(z.string()),
+  /** What the run that taught it asked of models. */
+  cost: z.strictObject({ modelCalls: z.number(), inputTokens: z.number(), outputTokens: z.number() }).optional(),
   steps,
 });
 

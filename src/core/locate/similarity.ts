@@ -74,11 +74,14 @@ function agreement({ attributes = {} }: ScreenElement, { hints = {} }: Target): 
   return Object.entries(hints).filter(([key, value]) => attributes[key] === value).length;
 }
 
-function keepsMeaning({ role }: ScreenElement, old: string, name: string): boolean {
+export function keepsMeaning({ role }: ScreenElement, old: string, name: string): boolean {
   // "Annual report 2019" is not "Annual report", though "Note (optional)" is still the note.
   const isNarrower = !FIELDS.has(role) && essence(name).includes(essence(old));
-  const reversing = (text: string): string => [...text.toLowerCase().matchAll(REVERSING)].join();
-  return !isNarrower && reversing(old) === reversing(name);
+  return !isNarrower && reversalsIn(old) === reversalsIn(name);
+}
+
+export function reversalsIn(text: string): string {
+  return [...text.toLowerCase().matchAll(REVERSING)].join();
 }
 
 function isKin(a: string, b: string): boolean {

@@ -14,6 +14,15 @@ export function noUsage(): Usage {
   return { modelCalls: 0, inputTokens: 0, outputTokens: 0 };
 }
 
+/** What is left of `cost` once `spent` is taken off. It is negative where more was spent. */
+export function usageLess(cost: Usage, spent: Usage = noUsage()): Usage {
+  return {
+    modelCalls: cost.modelCalls - spent.modelCalls,
+    inputTokens: cost.inputTokens - spent.inputTokens,
+    outputTokens: cost.outputTokens - spent.outputTokens,
+  };
+}
+
 export function addUsage(usage: RunUsage, role: Role, more: Partial<Usage>): void {
   usage.byRole[role] ??= noUsage();
   for (const key of ["modelCalls", "inputTokens", "outputTokens"] as const) {

@@ -8,10 +8,12 @@ import { Tree } from "../locate/tree.js";
 import { type Probe, sceneOf } from "../locate/watch.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
-import type { Step } from "../skill.js";
+import type { ScreenElement } from "../screen.js";
+import type { Step, Target } from "../skill.js";
 import { targetOf } from "../step.js";
 import { literal, slotsOf } from "../template.js";
 import { dismissOverlay } from "./clear.js";
+import { pickTarget } from "./pick.js";
 import type { Script } from "./script.js";
 import { seek } from "./seek.js";
 
@@ -37,6 +39,8 @@ export async function climb(
   let dismissals = 0;
   let hasSought = false;
   let hasWaited = false;
+  // The gate proves that a skill needs no model.
+  let mayAsk = run.settings.heal && run.adviser.has("heal") && !attempt.isRehearsal;
 
   while (isObstacle(aim) && script.step) {
     const tree = Tree.of(await surface.watched());
@@ -62,6 +66,10 @@ export async function climb(
       await seek(attempt, script.step);
       rung = rung === "exact" ? "cleared" : rung;
       quietMs = 0;
+    } else if (mayAsk && aim.obstacle === "target_missing" && isMissing) {
+      mayAsk = false;
+      if (!(await healByModel(attempt, script, tree))) break;
+      rung = "model";
     } else {
       break;
     }
@@ -70,12 +78,30 @@ export async function climb(
   return { aim, rung, hasSought };
 }
 
-function healTarget({ run, values }: Attempt, script: Script, tree: Tree): boolean {
-  const old = script.step && targetOf(script.step);
-  const element =
-    old && locate(tree, old, values).length === 0 && recognise(tree, old, values, script.step?.commit === true);
-  if (!old || !element) return false;
+function healTarget(attempt: Attempt, script: Script, tree: Tree): boolean {
+  const old = lostTarget(attempt, script, tree);
+  const element = old && recognise(tree, old, attempt.values, script.step?.commit === true);
+  const target = old && element && movedTo(element, old, attempt, tree);
+  if (old && target) script.retarget(old, target);
+  return target !== undefined;
+}
 
+async function healByModel(attempt: Attempt, script: Script, tree: Tree): Promise<boolean> {
+  const old = lostTarget(attempt, script, tree);
+  if (!old) return false;
+  const element = await pickTarget(attempt, script, tree, (each) => movedTo(each, old, attempt, tree) !== undefined);
+  const target = element && movedTo(element, old, attempt, tree);
+  if (target) script.retarget(old, target);
+  return target !== undefined;
+}
+
+function lostTarget({ values }: Attempt, { step }: Script, tree: Tree): Target | undefined {
+  const target = step && targetOf(step);
+  return target && locate(tree, target, values).length === 0 ? target : undefined;
+}
+
+/** The target under the element's name, if that finds the element alone, in the same record and by the same values. */
+function movedTo(element: ScreenElement, old: Target, { run, values }: Attempt, tree: Tree): Target | undefined {
   const renamed = (template: string | undefined, text = ""): string | undefined =>
     template && slotsOf(template).length === 0 ? literal(text) : template;
   const name = old.name === "" ? literal(element.name) : renamed(old.name, element.name);
@@ -83,7 +109,5 @@ function healTarget({ run, values }: Attempt, script: Script, tree: Tree): boole
   const target = withoutBlanks({ ...old, role: element.role, name, label, hints: hintsFor(tree, element, old) });
   const [found, ...others] = locate(tree, target, values);
   const holdsSecret = JSON.stringify(run.vault.maskData(target)) !== JSON.stringify(target);
-  if (found !== element || others.length > 0 || holdsSecret) return false;
-  script.retarget(old, target);
-  return true;
+  return found === element && others.length === 0 && !holdsSecret ? target : undefined;
 }

@@ -14,7 +14,7 @@ export class Attempt {
   doerActions = 0;
   /** Inside a loop or a call, these lie over the parameters. */
   locals: Values = {};
-  readonly #isRehearsal: boolean;
+  readonly isRehearsal: boolean;
   readonly #ruledSlots = new Set<string>();
   /** "Tomorrow" stays the same day if the run goes past midnight. */
   readonly #today = new Date();
@@ -22,7 +22,7 @@ export class Attempt {
   constructor(run: Run, params: Params, isRehearsal = false) {
     this.run = run;
     this.params = params;
-    this.#isRehearsal = isRehearsal;
+    this.isRehearsal = isRehearsal;
     run.vault.adopt(params);
   }
 
@@ -56,7 +56,7 @@ export class Attempt {
   report(step: Omit<StepReport, "ms">, startedAt: number): void {
     const report = { ...step, intent: this.run.vault.mask(step.intent), ms: Math.round(performance.now() - startedAt) };
     this.steps.push(report);
-    if (!this.#isRehearsal) this.run.emit("step", report);
+    if (!this.isRehearsal) this.run.emit("step", report);
   }
 }
 

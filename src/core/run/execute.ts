@@ -1,6 +1,7 @@
 // Around a task: its key, and turning however it ends into a result.
 import { asPreactError, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
+import { usageLess } from "../model/usage.js";
 import { StepError } from "../replay/failure.js";
 import type { Failure, RunResult } from "../result.js";
 import type { Claim, Commit, KeyRecord } from "../store.js";
@@ -94,10 +95,12 @@ function resultOf(run: Run, { attempt, verified, stored }: Task, thrown?: unknow
     name,
     vault.secrets[name] ?? vault.maskData(value),
   ]);
+  const isHelped = attempt.hasDoerRun || attempt.steps.some(({ rung }) => rung === "model");
+  const cost = !error && attempt.hasReplayed && stored?.skill.cost;
   return {
     status: !error ? "succeeded" : isOpen ? "uncertain" : "failed",
     verified: verified && !error,
-    mode: !attempt.hasDoerRun ? "replay" : attempt.hasReplayed ? "hybrid" : "doer",
+    mode: !isHelped ? "replay" : attempt.hasReplayed ? "hybrid" : "doer",
     modelCalls: usage.modelCalls,
     outputs: vault.maskData(attempt.outputs),
     ...(stored && { skill: { id: stored.skill.id, version: stored.skill.version, status: stored.standing.status } }),
@@ -105,6 +108,7 @@ function resultOf(run: Run, { attempt, verified, stored }: Task, thrown?: unknow
     params: Object.fromEntries(params),
     steps: attempt.steps.map((step) => ({ ...step, intent: vault.mask(step.intent) })),
     usage,
+    ...(cost && { saved: usageLess(cost, usage) }),
     notes: [],
   };
 }

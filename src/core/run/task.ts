@@ -1,6 +1,8 @@
 // A run from end to end: recall, do, verify, and learn.
 import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
+import { polish } from "../model/polish.js";
+import { usageLess } from "../model/usage.js";
 import { findSkill } from "../recall/find.js";
 import type { Match } from "../recall/recall.js";
 import { widen } from "../recall/widen.js";
@@ -109,12 +111,18 @@ export class Task {
     if (!run.settings.learn || recording.moments.length === 0) return;
     await this.#submit(async () => {
       const compiled = await run.host.ask("The compiler", () => run.settings.compiler.compile(recording));
-      const program = widen(compiled, await this.#library.phrasebook(), this.#app, recording);
+      const book = await this.#library.phrasebook();
+      const widened = widen(compiled, book, this.#app, recording);
+      const isTaken = (phrasing: Phrasing): boolean => book.wording(this.#app, phrasing) !== undefined;
+      // A wider program was made from two runs, and cannot be compiled again from this one.
+      const { program, name } =
+        widened === compiled ? await polish(run, compiled, recording, isTaken) : { program: widened };
       const skill = {
         format: FORMAT,
-        id: await this.#library.idFor(this.#app, program),
+        id: await this.#library.idFor(this.#app, program, name),
         app: this.#app,
         ...program,
+        cost: usageLess(run.usage),
       } as const;
       return { skill, lessons: [{ steps: program.steps, recording }] };
     });

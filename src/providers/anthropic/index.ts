@@ -16,10 +16,11 @@ const VENDOR: Vendor<Anthropic> = {
   package: "@anthropic-ai/sdk",
   keyVariables: ["ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN"],
   load: () =>
-    import("@anthropic-ai/sdk").then(({ Anthropic }) => (key, baseURL) => {
-      const credential = key === process.env.ANTHROPIC_AUTH_TOKEN?.trim() ? { authToken: key } : { apiKey: key };
-      return new Anthropic({ ...credential, baseURL });
-    }),
+    import("@anthropic-ai/sdk").then(
+      ({ Anthropic }) =>
+        (apiKey, baseURL) =>
+          new Anthropic({ apiKey, baseURL }),
+    ),
 };
 
 export function anthropic(options: AnthropicOptions = {}): Model {
