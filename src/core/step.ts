@@ -60,5 +60,5 @@ export function slottedTexts(step: Step): string[] {
 export function slotsUsedBy(steps: Step[]): Set<string> {
   const columns = allSteps(steps).flatMap((step) => (step.type === "forEach" ? Object.keys(step.columns ?? {}) : []));
   const names = steps.flatMap(slottedTexts).flatMap(slotsOf);
-  return new Set(names.filter((name) => !columns.includes(name)));
+  return new Set(names.filter((name) => !columns.includes(name) && !name.startsWith("@")));
 }

@@ -28,10 +28,10 @@ export function parseTemplate(template: string): Part[] {
   return text ? [...parts, { text }] : parts;
 }
 
-/** The names that a template refers to. */
+/** The names that a template refers to. That of a day which the goal's words give begins with `@`. */
 export function slotsOf(template: string): string[] {
   return parseTemplate(template).flatMap((part) =>
-    "slot" in part && !isWildcard(part.slot) && !part.slot.startsWith("@") ? part.slot.replace(/\|.*/s, "") : [],
+    "slot" in part && !isWildcard(part.slot) ? part.slot.replace(/\|.*/s, "") : [],
   );
 }
 

@@ -3,6 +3,7 @@ import type { Candidate } from "../core/gate.js";
 import { destinationOf, locate } from "../core/locate/locate.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Values } from "../core/params.js";
+import { ruledSlotsIn, withRules } from "../core/rules.js";
 import type { Program, Step } from "../core/skill.js";
 import { allSteps, outputsOf, slotsUsedBy, targetOf } from "../core/step.js";
 import { slotsOf } from "../core/template.js";
@@ -29,7 +30,7 @@ export function retrace({ steps, recording }: Candidate["lessons"][number], give
   const outputs = recording.moments.flatMap(({ action, output }) =>
     "as" in action && action.as && output !== undefined ? [[action.as, output]] : [],
   );
-  const values = { ...Object.fromEntries(outputs), ...given };
+  const values = withRules({ ...Object.fromEntries(outputs), ...given }, ruledSlotsIn(steps));
   const picks = (step: Step, { before, ref }: (typeof recording.moments)[number]): boolean => {
     const tree = Tree.of(before);
     const target = targetOf(step);

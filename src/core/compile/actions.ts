@@ -1,16 +1,18 @@
 // The action that each move stands for, with parameters in place of this run's values.
 import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
+import { datesIn } from "../dates.js";
 import { nameOf } from "../locate/labels.js";
 import { CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
-import { literal, slotsOf, templateOf } from "../template.js";
+import { literal, parseTemplate, slotsOf, templateOf } from "../template.js";
 import { isPickable } from "./appearance.js";
 import { type BareStep, intentOf } from "./intent.js";
 import type { Move } from "./moves.js";
+import { daysIn, spellingsOf } from "./spellings.js";
 import { identify, withoutBlanks } from "./targets.js";
 import type { Wording } from "./wording.js";
 
@@ -21,17 +23,20 @@ export interface PlannedStep {
   wording: Wording;
 }
 
-const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d:\d\d/;
+const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d/g;
 
 export function actionsOf(moves: Move[], base: Wording, recording: Recording): PlannedStep[] {
-  let wording = base.with({}, namingValues(moves, base));
+  const spelled = base.with(spellingsOf({ ...base.values, ...daysIn(base.fixedText) }, moves), {});
+  let wording = spelled.with({}, namingValues(moves, spelled));
   return moves.map((move, index) => {
     const bare = actionOf(move, wording, moves.slice(0, index), recording) ?? question(move);
     const { type, ...rest } = withoutBlanks(bare);
     const planned = { step: { type, intent: intentOf(bare), ...rest } as Step, move, wording };
     const output = outputOf(planned.step);
-    if (output && move.output && slotsOf(`{${output}}`).length > 0)
-      wording = wording.with({ [output]: move.output }, wording.naming);
+    if (output && move.output && slotsOf(`{${output}}`).length > 0) {
+      const read = { [output]: move.output };
+      wording = wording.with({ ...read, ...spellingsOf(read, moves.slice(index + 1)) }, wording.naming);
+    }
     return planned;
   });
 }
@@ -124,6 +129,9 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
   const own = forField(move, wording.values);
   const same = Object.keys(own).find((name) => own[name] === text);
   const template = same ? `{${same}}` : wording.typed(text);
+  const fixed = parseTemplate(template).flatMap((part) => ("text" in part ? part.text : []));
+  const dates = fixed.flatMap((piece) => [...(piece.match(DATE_OR_TIME) ?? []), ...datesIn(piece, "absolute")]);
+  if (!dates.every((date) => wording.mentions(date))) return undefined;
   if (slotsOf(template).length > 0 || text === "") return template;
 
   // Searching for "acme" to find "Acme Labs" is searching for the customer.
@@ -142,7 +150,7 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
         (value === text || name === text || (/\d/.test(text) && slotsOf(templateOf(name, { text })).length > 0)),
     ),
   );
-  return wasOnScreen || DATE_OR_TIME.test(text) ? undefined : template;
+  return wasOnScreen ? undefined : template;
 }
 
 /** The values, with those named after the move's field first, so that of two equal values it gets its own. */

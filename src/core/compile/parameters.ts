@@ -10,6 +10,7 @@ import { asWholeWords, literal, parseTemplate } from "../template.js";
 import { isPickable } from "./appearance.js";
 import type { Move } from "./moves.js";
 import { recordsAround } from "./records.js";
+import { enteredIn, sourceOf } from "./spellings.js";
 import { sharesOf } from "./targets.js";
 import type { Wording } from "./wording.js";
 
@@ -49,12 +50,13 @@ export function uniqueName(label: string, taken: string[]): string {
   return name;
 }
 
-function candidatesOf({ action, element, before }: Move, wording: Wording): [value: string, label: string][] {
-  if (action.type === "tool") return Object.entries(action.args ?? {}).map(([name, value]) => [value, name]);
+function candidatesOf(move: Move, wording: Wording): [value: string, label: string][] {
+  const { action, element, before } = move;
+  const asked = (text: string): string => (wording.quotes(text) ? text : (sourceOf(text, wording.fixedText) ?? text));
+  if (action.type === "tool") return Object.entries(action.args ?? {}).map(([name, value]) => [asked(value), name]);
   const found: [string, string][] = [];
   const label = element ? nameOf(before, element) : "";
-  if (action.type === "fill" || action.type === "type") found.push([action.text, label]);
-  if (action.type === "select") found.push([action.option, label]);
+  found.push(...enteredIn(move).map((text): [string, string] => [asked(text), label]));
   if (!element) return found;
 
   const isPicked = action.type !== "read" && isPickable(before, element) && wording.quotes(element.name);

@@ -15,8 +15,10 @@ export class Wording {
   readonly naming: Values;
   /** Whether the goal asks for a choice such as "the oldest". */
   readonly asksForJudgement: boolean;
+  /** The goal's own words, without its slots. */
+  readonly fixedText: string;
   readonly #goal: string;
-  readonly #fixedText: string;
+
   readonly #words: string[];
   readonly #secrets: string[];
 
@@ -26,10 +28,10 @@ export class Wording {
     this.values = values;
     this.naming = naming;
     this.#secrets = secrets;
-    this.#fixedText = parseTemplate(goal)
+    this.fixedText = parseTemplate(goal)
       .map((part) => ("text" in part ? part.text : "\n"))
       .join("");
-    this.#words = wordsOf(this.#fixedText);
+    this.#words = wordsOf(this.fixedText);
     this.asksForJudgement = this.#words.some((word) => JUDGEMENT.test(word));
   }
 
@@ -40,7 +42,7 @@ export class Wording {
 
   /** Whether the goal's own words have this text, to the letter. */
   quotes(text: string): boolean {
-    return text.trim() !== "" && new RegExp(asWholeWords(text), "u").test(this.#fixedText);
+    return text.trim() !== "" && new RegExp(asWholeWords(text), "u").test(this.fixedText);
   }
 
   /** Whether the goal's own words have every word of this text, give or take case and endings. */

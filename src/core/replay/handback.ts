@@ -5,6 +5,7 @@ import { locate, modalOver } from "../locate/locate.js";
 import { isMet } from "../locate/watch.js";
 import type { Step } from "../skill.js";
 import { allSteps, isSetting, outputOf, outputsOf, slottedTexts, targetOf } from "../step.js";
+import { slotsOf } from "../template.js";
 
 export interface Takeover {
   steps: Step[];
@@ -61,7 +62,9 @@ export function isCovered(skipped: Step[], taken: Step[], now: Scene): boolean {
 export function madeCommits(skipped: Step[], taken: Step[]): boolean {
   const commits = (steps: Step[]): Step[] => steps.filter((step) => step.commit && !isSetting(step));
   const carried = (steps: Step[]): string[] =>
-    steps.flatMap(({ writes = [] }) => writes.flatMap(({ carries }) => carries));
+    steps.flatMap(({ writes = [] }) =>
+      writes.flatMap(({ carries }) => carries.flatMap((slot) => slotsOf(`{${slot}}`))),
+    );
   const [wanted, made] = [commits(allSteps(oneWay(skipped))), commits(taken)];
   return (
     made.length >= wanted.length &&

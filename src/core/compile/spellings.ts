@@ -1,0 +1,90 @@
+// Finding the rule by which a value was reformatted on its way into the app.
+import { datesIn, parseDate } from "../dates.js";
+import { dataIn, dataOf } from "../locate/records.js";
+import { RECORDS } from "../locate/roles.js";
+import type { Values } from "../params.js";
+import { applyRule } from "../rules.js";
+import { asWholeWords, literal, templateOf } from "../template.js";
+import type { Move } from "./moves.js";
+
+const CASES = ["lower", "upper", "title"];
+const WORDED_DATES = ["YYYY-MM-DD", "YYYY/MM/DD", "YYYYMMDD"].concat(
+  ["D MMMM YYYY", "MMMM D, YYYY", "D MMMM", "MMMM D"].flatMap((format) => [format, format.replace("MMMM", "MMM")]),
+);
+const FIGURED_DATES = ["YYYY", "YY"].flatMap((year) =>
+  ["DD MM", "MM DD", "D M", "M D"].flatMap((order) =>
+    [..."/.-"].map((mark) => `${order} ${year}`.replaceAll(" ", mark)),
+  ),
+);
+const PLAIN_NUMBERS = ["1234.00", "1234,00", "1234.#", "1234,#"];
+const GROUPED_NUMBERS = ["1,234.00", "1.234,00", "1 234,00", "1,234.#"];
+const AMOUNTS = /\p{Sc}?\d+(?:[.,]\d+)*\p{Sc}?/gu;
+
+/** The texts that a move puts into the app. */
+export function enteredIn({ action }: Move): string[] {
+  if (action.type === "tool") return Object.values(action.args ?? {});
+  return "text" in action ? [action.text] : "option" in action ? [action.option] : [];
+}
+
+/** The other spellings that the moves use of the values, each under the slot that makes it: `due|date:DD/MM/YYYY`. */
+export function spellingsOf(values: Values, moves: Move[]): Values {
+  const entered = moves.flatMap(enteredIn);
+  const picked = moves.flatMap(pickedIn);
+  const spellings = Object.entries(values).flatMap(([name, value]) => {
+    const typed = entered.flatMap((text) => respelling(value, text, [...CASES, ...figureRules(value, false)]));
+    // A figure that was entered is not what picked a record: a quantity of 5 may well stand beside a price of 5.00.
+    const isUsed = typed.length > 0 || [...entered, ...picked].some((text) => holds(text, value));
+    const found = isUsed ? typed : picked.flatMap((text) => respelling(value, text, figureRules(value, true)));
+    return found.map(({ rule, made }): [string, string] => [`${name}|${rule}`, made]);
+  });
+  return Object.fromEntries(spellings.filter(([, made]) => !Object.values(values).includes(made)));
+}
+
+/** The days that a goal's own words give, such as "tomorrow", as values. */
+export function daysIn(words: string): Values {
+  return Object.fromEntries(datesIn(words, "relative").map((phrase) => [`@${phrase.toLowerCase()}`, phrase]));
+}
+
+/** The piece of the goal's words that a rule makes this whole text from. */
+export function sourceOf(text: string, words: string): string | undefined {
+  // The first word is the goal's verb, whose capital says nothing.
+  const recased = text.trim() ? new RegExp(`(?<=.)${asWholeWords(text)}`, "isu").exec(words)?.[0] : undefined;
+  return [...datesIn(words, "absolute"), ...(words.match(AMOUNTS) ?? []), recased ?? ""].find(
+    (piece) => piece && respelling(piece, text, [...CASES, ...figureRules(piece, false)])[0]?.made === text,
+  );
+}
+
+/** The rule that accounts for most of the text, if that is more than the value does as it stands. */
+function respelling(value: string, text: string, rules: string[]): { rule: string; made: string }[] {
+  const today = new Date();
+  const least = holds(text, value) ? value.length : 0;
+  return rules
+    .map((rule) => ({ rule, made: applyRule(rule, value, today) ?? "" }))
+    .filter(({ made }) => made.length > least && holds(text, made))
+    .sort((a, b) => b.made.length - a.made.length)
+    .slice(0, 1);
+}
+
+/** Below a thousand both kinds of number fit. Screens mostly group their digits, and fields mostly do not. */
+function figureRules(value: string, isShown: boolean): string[] {
+  const day = parseDate(value, new Date());
+  if (day) {
+    // 03/03/2030 does not tell which comes first.
+    const isTelling = day.getDate() !== day.getMonth() + 1;
+    return [...WORDED_DATES, ...(isTelling ? FIGURED_DATES : [])].map((format) => `date:${format}`);
+  }
+  const formats = isShown ? [...GROUPED_NUMBERS, ...PLAIN_NUMBERS] : [...PLAIN_NUMBERS, ...GROUPED_NUMBERS];
+  return formats.map((format) => `number:${format}`);
+}
+
+/** The texts by which a move's element may have been chosen. */
+function pickedIn({ action, element, before }: Move): string[] {
+  if (!element) return [];
+  const record = before.closest(element, RECORDS);
+  const data = record ? dataIn(before, record).filter((each) => each !== element) : [];
+  return [...(action.type === "read" ? [] : [element.name]), ...data.map(dataOf)];
+}
+
+function holds(text: string, value: string): boolean {
+  return templateOf(text, { value }) !== literal(text);
+}

@@ -1,0 +1,8 @@
+/**
+ * Measuring agents.
+ * @module preact-sdk/eval
+ */
+export type { ScriptLocator, ScriptPage } from "./arena/script.js";
+export { type Arena, type ArenaOptions, startArena } from "./arena/server.js";
+export { type ArenaFamily, type ArenaState, type ArenaVariant, arenaMutations, type Invoice } from "./arena/state.js";
+export type { ArenaTask } from "./arena/tasks.js";
