@@ -11,7 +11,7 @@ export interface ClickOptions {
   holdMs?: number;
 }
 
-/** The core answers `read`, `wait`, `tool` and `switch` itself. The rest go to the executor. */
+/** The core answers `read`, `download`, `wait`, `tool` and `switch` itself. The rest go to the executor. */
 export type Action =
   | ({ type: "click"; at: Where } & ClickOptions)
   /** Replaces the field's content. */
@@ -24,7 +24,12 @@ export type Action =
   | { type: "check"; at: Where; checked: boolean }
   | { type: "scroll"; at?: Where; dx: number; dy: number }
   | { type: "hover"; at: Where }
-  | { type: "drag"; at: Where; to: Where }
+  /** `spot` is where in the element `to` it ends, as shares of its size. Default: the middle. */
+  | { type: "drag"; at: Where; to: Where; spot?: Point }
+  /** Gives local files to a file field, or to the control that asks for them. The goal or a parameter must name each. */
+  | { type: "upload"; at: Where; files: string[] }
+  /** Clicks, and waits for the file that this fetches. Its local path becomes the output `as`. */
+  | { type: "download"; at: Where; as: string }
   | { type: "open"; target: string }
   | { type: "back" }
   | { type: "read"; at: Where; as: string }
@@ -47,6 +52,8 @@ export const clickOptions = {
   holdMs: z.number().min(0).max(MAX_WAIT_MS).optional(),
 };
 
+export const spotSchema = z.strictObject({ x: z.number().min(0).max(1), y: z.number().min(0).max(1) });
+
 const at = z.union([z.object({ ref: z.string() }), z.object({ x: z.number(), y: z.number() })]);
 
 export const actionSchema: z.ZodType<Action> = z.discriminatedUnion("type", [
@@ -58,7 +65,9 @@ export const actionSchema: z.ZodType<Action> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("check"), at, checked: z.boolean() }),
   z.object({ type: z.literal("scroll"), at: at.optional(), dx: z.number(), dy: z.number() }),
   z.object({ type: z.literal("hover"), at }),
-  z.object({ type: z.literal("drag"), at, to: at }),
+  z.object({ type: z.literal("drag"), at, to: at, spot: spotSchema.optional() }),
+  z.object({ type: z.literal("upload"), at, files: z.array(z.string().min(1)).min(1) }),
+  z.object({ type: z.literal("download"), at, as: z.string().min(1) }),
   z.object({ type: z.literal("open"), target: z.string().min(1) }),
   z.object({ type: z.literal("back") }),
   z.object({ type: z.literal("read"), at, as: z.string().min(1) }),

@@ -1,4 +1,6 @@
 import type { Action } from "./action.js";
+import type { Moment } from "./compiler.js";
+import type { Executor } from "./executor.js";
 import type { Budget } from "./options.js";
 import type { Outputs } from "./params.js";
 import type { Screen } from "./screen.js";
@@ -38,9 +40,14 @@ export interface Session {
   answer(as: string, text: string): Promise<void>;
   /** Asks the host's `confirm`. False if there is none. */
   confirm(reason: string): Promise<boolean>;
+  /** For a doer that drives the app itself, and says afterwards what it did. `recording` is built on this. */
+  witness?(work: Witnessed): Promise<void>;
   /** Adds to the run's count. A doer that never reports counts as one model call each time it is called. */
   report(usage: Partial<Usage>): void;
 }
+
+/** Gives its moments even if it gave up half-way, so that their commits are known. An `output` is a downloaded file. */
+export type Witnessed = (executor: Executor) => Promise<{ moments: Moment[]; failure?: unknown }>;
 
 export interface Usage {
   modelCalls: number;

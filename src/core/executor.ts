@@ -16,6 +16,8 @@ export interface Executor {
   watch?(probe: Probe, signal?: AbortSignal): Promise<Sighting>;
   /** The writes that the app has sent since the last action began. */
   writes?(): readonly Write[];
+  /** The local path of the file that the last action downloaded, once all of it is there. */
+  downloaded?(): Promise<string | undefined>;
   /** Called as a run begins, with the apps that it may visit. The run calls the returned function as it ends. */
   enter?(apps: ReadonlySet<string>): Promise<() => void>;
   /** Closes what the executor itself opened. */

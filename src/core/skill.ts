@@ -1,6 +1,6 @@
 // The skill format. Every string that describes the screen is a template: see template.ts.
 import { z } from "zod";
-import { clickOptions, nameSchema } from "./action.js";
+import { clickOptions, nameSchema, spotSchema } from "./action.js";
 import { PreactError } from "./errors.js";
 
 export const FORMAT = 1;
@@ -76,6 +76,9 @@ const plainStep = z.discriminatedUnion("type", [
   stepOf("select", { target, option: z.string() }),
   stepOf("check", { target, checked: z.boolean() }),
   stepOf("hover", { target }),
+  stepOf("drag", { target, to: target, spot: spotSchema.optional() }),
+  stepOf("upload", { target, files: z.array(z.string()).min(1) }),
+  stepOf("download", { target, as: z.string() }),
   stepOf("read", { target, as: z.string() }),
   stepOf("open", { address: z.string() }),
   stepOf("back", {}),

@@ -49,6 +49,14 @@ export function handsOn(page, session) {
     click: async (selector) => session.act({ type: "click", at: await at(selector) }),
     hover: async (selector) => session.act({ type: "hover", at: await at(selector) }),
     fill: async (selector, text) => session.act({ type: "fill", at: await at(selector), text }),
+    drag: async (selector, to) => session.act({ type: "drag", at: await at(selector), to: await at(to) }),
+    upload: async (selector, ...files) => session.act({ type: "upload", at: await at(selector), files }),
+    /** Clicks what the screen lists under this name. */
+    press: async (name) => {
+      const { ref } = (await session.observe()).elements.findLast((element) => element.name === name);
+      return session.act({ type: "click", at: { ref } });
+    },
+    observe: session.observe,
     read: async (selector, as) => session.act({ type: "read", at: await at(selector), as }),
   };
 }

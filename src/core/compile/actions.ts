@@ -1,4 +1,5 @@
 // The action that each move stands for, with parameters in place of this run's values.
+
 import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
 import { datesIn } from "../dates.js";
@@ -10,6 +11,7 @@ import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
 import { literal, parseTemplate, slotsOf, templateOf } from "../template.js";
 import { isPickable } from "./appearance.js";
+import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
 import type { Move } from "./moves.js";
 import { daysIn, spellingsOf } from "./spellings.js";
@@ -75,6 +77,14 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
       return target && { type: "check", target, checked: action.checked };
     case "hover":
       return target && { type: "hover", target };
+    case "drag": {
+      const drop = dropOf(move, action, wording);
+      return target && drop && { type: "drag", target, ...drop };
+    }
+    case "upload":
+      return target && { type: "upload", target, files: action.files.map((path) => wording.typed(path)) };
+    case "download":
+      return target && { type: "download", target, as: action.as };
     case "read":
       return target && { type: "read", target, as: action.as };
     case "open":
@@ -86,7 +96,6 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
     case "back":
     case "switch":
       return action;
-    case "drag":
     case "scroll":
     case "wait":
       return undefined;

@@ -13,7 +13,7 @@ const HARMLESS_KEY = /^((Shift\+)?(Tab|Arrow\w+|Home|End|Page\w+)|Escape|(Contro
 
 /** Whether an action might be a commit, judging before it is made. */
 export function mayCommit(action: Action, element: ScreenElement | undefined): boolean {
-  if (action.type === "tool" || action.type === "drag") return true;
+  if (["tool", "drag", "upload", "download"].includes(action.type)) return true;
   if (action.type === "click") return !CHOOSERS.has(element?.role ?? "") && !destinationOf(element);
   if (action.type !== "key" || HARMLESS_KEY.test(action.keys)) return false;
   if (element?.role === "searchbox") return false;
@@ -22,6 +22,7 @@ export function mayCommit(action: Action, element: ScreenElement | undefined): b
 
 /** Whether an action that sent no write counts as a commit all the same. */
 export function looksLikeCommit(move: Move): boolean {
+  if (move.action.type === "download") return false;
   return mayCommit(move.action, move.element) && !onlyOpens(move) && !onlyDeclines(move);
 }
 

@@ -1,11 +1,14 @@
 // The default compiler. It needs no model.
+
 import type { Recording } from "../compiler.js";
 import type { Values } from "../params.js";
 import { lessonOf, typeOf } from "../recall/bind.js";
 import type { Param, Program } from "../skill.js";
 import { outputsOf, slotsUsedBy } from "../step.js";
 import { fill, literal, parseTemplate, slotsOf } from "../template.js";
+import { withAnyFileName } from "./files.js";
 import { movesOf } from "./moves.js";
+import { withoutPaging } from "./paging.js";
 import { inferParameters } from "./parameters.js";
 import { withSignIn } from "./sign-in.js";
 import { stepsOf } from "./steps.js";
@@ -14,14 +17,14 @@ import { Wording } from "./wording.js";
 
 export function compile(recording: Recording): Program {
   const { secrets } = recording;
-  const moves = tidy(movesOf(recording), recording.goal);
-  const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
   const given = new Wording(recording.goal, recording.values, secrets);
+  const moves = withoutPaging(tidy(movesOf(recording), recording.goal), given);
+  const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
   const inferred = recording.infer
     ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
     : { goal: recording.goal, values: {} };
   const values = { ...recording.values, ...inferred.values };
-  const flat = stepsOf(moves, new Wording(inferred.goal, values, secrets), recording);
+  const flat = withAnyFileName(stepsOf(moves, new Wording(inferred.goal, values, secrets), recording), moves);
   const steps = recording.fromStart ? withSignIn(flat, { ...recording, values }, moves) : flat;
   const { answered } = recording;
   if (answered) steps.push({ type: "ask", intent: `Work out the ${answered}`, action: "answer", as: answered });

@@ -22,6 +22,12 @@ export function intentOf(step: BareStep): string {
       return `${step.checked ? "Tick" : "Untick"} ${describeTarget(step.target)}`;
     case "hover":
       return `Point at ${describeTarget(step.target)}`;
+    case "drag":
+      return `Drag ${describeTarget(step.target)} to ${describeTarget(step.to)}`;
+    case "upload":
+      return `Upload ${step.files.join(", ")} with ${describeTarget(step.target)}`;
+    case "download":
+      return `Download ${step.as} with ${describeTarget(step.target)}`;
     case "read":
       return `Read ${describeTarget(step.target)} as ${step.as}`;
     case "open":

@@ -1,4 +1,5 @@
 // Values that are found both in the goal and in the run are parameters.
+
 import { columnOf, nameOf } from "../locate/labels.js";
 import { dataIn, dataOf } from "../locate/records.js";
 import { FIELDS } from "../locate/roles.js";
@@ -8,6 +9,7 @@ import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import { asWholeWords, literal, parseTemplate } from "../template.js";
 import { isPickable } from "./appearance.js";
+import { namedDrop } from "./drops.js";
 import type { Move } from "./moves.js";
 import { recordsAround } from "./records.js";
 import { enteredIn, sourceOf } from "./spellings.js";
@@ -57,6 +59,8 @@ function candidatesOf(move: Move, wording: Wording): [value: string, label: stri
   const found: [string, string][] = [];
   const label = element ? nameOf(before, element) : "";
   found.push(...enteredIn(move).map((text): [string, string] => [asked(text), label]));
+  if (action.type === "upload") found.push(...action.files.map((path): [string, string] => [path, "file"]));
+  if (action.type === "drag") found.push([namedDrop(move, action, wording)?.name ?? "", "destination"]);
   if (!element) return found;
 
   const isPicked = action.type !== "read" && isPickable(before, element) && wording.quotes(element.name);

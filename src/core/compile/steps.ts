@@ -30,7 +30,8 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
       isExempt || isSupersededDraft(moves, index, wording.values) ? [] : expectedWrites(move.writes, wording.values);
     // An app that is seen to write later would have been seen to write here.
     const isLast = index === moves.length - 1;
-    const mayBeBlind = step.type === "tool" || (index > lastWrite && writes.length === 0 && !isExempt);
+    const mayBeBlind =
+      step.type === "tool" || (index > lastWrite && writes.length === 0 && !isExempt && step.type !== "download");
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
     const isCommit = writes.length > 0 || isBlindCommit;
 
@@ -63,7 +64,7 @@ function enteredBy(step: Step): string | undefined {
 
 /** Whatever the screen did meanwhile was not this step's doing. */
 function isPassive({ type }: Step, { output }: Move): boolean {
-  return ["read", "tool", "switch", "hover"].includes(type) || (type === "ask" && output !== undefined);
+  return ["read", "download", "tool", "switch", "hover"].includes(type) || (type === "ask" && output !== undefined);
 }
 
 /** An editor saves drafts as one types. Only the write that carries the text last has to be accepted. */

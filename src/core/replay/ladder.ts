@@ -1,4 +1,5 @@
 // Climbing from an obstacle to an aim, no further than it must.
+
 import { hintsFor, withoutBlanks } from "../compile/targets.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
 import { labelOf } from "../locate/labels.js";
@@ -15,6 +16,7 @@ import { literal, slotsOf } from "../template.js";
 import { dismissOverlay } from "./clear.js";
 import { pickTarget } from "./pick.js";
 import type { Script } from "./script.js";
+import { Search } from "./search.js";
 import { seek } from "./seek.js";
 
 const MAX_DISMISSALS = 3;
@@ -39,6 +41,7 @@ export async function climb(
   let dismissals = 0;
   let hasSought = false;
   let hasWaited = false;
+  const search = new Search(attempt);
   // The gate proves that a skill needs no model.
   let mayAsk = run.settings.heal && run.adviser.has("heal") && !attempt.isRehearsal;
 
@@ -65,6 +68,9 @@ export async function climb(
       hasSought = true;
       await seek(attempt, script.step);
       rung = rung === "exact" ? "cleared" : rung;
+      quietMs = 0;
+    } else if (isMissing && !surface.isPolled && (await search.goOn(targetOf(script.step), tree))) {
+      rung = "cleared";
       quietMs = 0;
     } else if (mayAsk && aim.obstacle === "target_missing" && isMissing) {
       mayAsk = false;

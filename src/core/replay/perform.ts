@@ -1,4 +1,5 @@
 // Performing one stored step, and finding out what became of it.
+
 import type { Action } from "../action.js";
 import { isUrl, resolve } from "../apps.js";
 import { PreactError } from "../errors.js";
@@ -12,6 +13,7 @@ import type { Step } from "../skill.js";
 import { isSetting, targetOf } from "../step.js";
 import { fill, matcher } from "../template.js";
 import { fateOf, isExpected } from "../writes.js";
+import { aimDrop } from "./drop.js";
 import { type Outcome, outcomeOf } from "./outcome.js";
 
 /** A step whose input has been sent. */
@@ -28,8 +30,11 @@ export async function send(attempt: Attempt, stored: Step, aim: Aim): Promise<Se
   const { run } = attempt;
   // Where writes cannot be seen, seeing none does not mean that none was sent. Only the screen can tell.
   const step = run.surface.writes() ? stored : { ...stored, writes: undefined };
-  const values = "text" in step ? await run.valuesFor(step.text, attempt.values) : attempt.values;
-  const action = actionFor(step, aim, values, run.options.start ?? run.surface.location);
+  const values = "text" in step ? await run.valuesFor(step.text, attempt.values, aim.element) : attempt.values;
+  const action: Action =
+    step.type === "drag"
+      ? { type: "drag", at: { ref: aim.element?.ref ?? "" }, ...(await aimDrop(attempt, step)) }
+      : actionFor(step, aim, values, run.options.start ?? run.surface.location);
   run.checkBounds(action, aim.element);
 
   const fingerprint = fingerprintOf(step, aim, values);
@@ -39,7 +44,7 @@ export async function send(attempt: Attempt, stored: Step, aim: Aim): Promise<Se
     : undefined;
   try {
     const output = await run.perform(action, aim.element);
-    if (step.type === "tool" && step.as) attempt.outputs[step.as] = output ?? null;
+    if ("as" in step && step.as) attempt.outputs[step.as] = output ?? null;
     return { step, aim, values, entry };
   } catch (error) {
     if (isUnsent(error)) await run.journal.withdraw((each) => each === entry);
@@ -130,7 +135,7 @@ function argsOf({ args = {} }: Extract<Step, { type: "tool" }>, values: Values):
   return Object.fromEntries(Object.entries(args).map(([name, text]) => [name, fill(text, values)]));
 }
 
-function actionFor(step: Step, { element }: Aim, values: Values, base: string): Action {
+function actionFor(step: Exclude<Step, { type: "drag" }>, { element }: Aim, values: Values, base: string): Action {
   const at = { ref: element?.ref ?? "" };
   switch (step.type) {
     case "click": {
@@ -153,6 +158,10 @@ function actionFor(step: Step, { element }: Aim, values: Values, base: string): 
       return { type: "check", at, checked: step.checked };
     case "hover":
       return { type: "hover", at };
+    case "upload":
+      return { type: "upload", at, files: step.files.map((path) => fill(path, values)) };
+    case "download":
+      return { type: "download", at, as: step.as };
     case "open": {
       const isWeb = isUrl(step.address) || (isUrl(base) && step.address.startsWith("/"));
       const encoded = Object.fromEntries(

@@ -69,7 +69,12 @@ class Player {
       }
     } catch (error) {
       if (error instanceof StepError || !PreactError.is(error)) throw error;
-      throw this.#failure(error.code, error.message, {}, error.code === "unsupported");
+      throw this.#failure(
+        error.code,
+        error.message,
+        {},
+        error.code === "unsupported" || error.code === "target_missing",
+      );
     }
   }
 

@@ -1,7 +1,9 @@
 // One action of a doer's, through the journal. Nobody knows yet which are commits, so each is written down as one.
+
 import type { Action } from "../action.js";
 import { mayCommit } from "../compile/commits.js";
 import { moveOf } from "../compile/moves.js";
+import { uniqueName } from "../compile/parameters.js";
 import type { Moment } from "../compiler.js";
 import { PreactError } from "../errors.js";
 import { baselineFor } from "../locate/conditions.js";
@@ -24,7 +26,7 @@ export interface Deed {
 }
 
 /** These leave the screen as it is more often than not, so no reaction is waited for. */
-const PASSIVE: ReadonlySet<string> = new Set(["hover", "scroll", "tool", "switch"]);
+const PASSIVE: ReadonlySet<string> = new Set(["hover", "scroll", "download", "tool", "switch"]);
 
 /** `session` is aborted if a failure leaves the fate of a commit open, so that the doer cannot try it another way. */
 export async function doDeed(
@@ -52,6 +54,8 @@ export async function doDeed(
     const result = await run.perform(action, element);
     isSent = true;
     await awaitReaction(attempt, moment);
+    const path = action.type === "click" ? await run.surface.downloaded() : undefined;
+    if (path !== undefined) asDownload(attempt, moment, path);
     return { result, commit: await settle(attempt, entry, moment) };
   } catch (error) {
     const isHarmless = !mayCommit(action, element) && !run.surface.writes()?.length;
@@ -59,6 +63,14 @@ export async function doDeed(
     else if (entry.fate === "unknown") session.abort(error);
     throw error;
   }
+}
+
+/** A click that turns out to fetch a file is a download. */
+export function asDownload({ run, outputs, values }: Attempt, moment: Moment, path: string): void {
+  const as = uniqueName("file", Object.keys(values));
+  moment.action = { type: "download", at: { ref: moment.ref ?? "" }, as };
+  moment.output = run.files.add(path);
+  outputs[as] = path;
 }
 
 async function awaitReaction({ run, values }: Attempt, moment: Moment): Promise<void> {
@@ -74,7 +86,7 @@ async function awaitReaction({ run, values }: Attempt, moment: Moment): Promise<
 }
 
 /** Gives the entry its fate, or strikes it out. True if the action was a commit that may have gone through. */
-async function settle({ run: { journal }, values }: Attempt, entry: Entry, moment: Moment): Promise<boolean> {
+export async function settle({ run: { journal }, values }: Attempt, entry: Entry, moment: Moment): Promise<boolean> {
   const { writes = [] } = moment;
   const outcome = fateOfMove(moveOf(moment), values);
   if (!outcome) {

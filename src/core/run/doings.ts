@@ -35,7 +35,7 @@ export function describeAction(action: Action, element: ScreenElement | undefine
 }
 
 /** The fields of an action that hold the doer's own words. */
-const WORDED: ReadonlySet<string> = new Set(["text", "option", "target", "args"]);
+const WORDED: ReadonlySet<string> = new Set(["text", "option", "target", "args", "files"]);
 
 /** A copy with every secret masked, those that came to light after it was recorded included. */
 export function maskMoment({ action, ref, before, after, writes, output }: Moment, vault: Vault): Moment {

@@ -1,4 +1,5 @@
 // What every part of one run shares: its options, secrets, journal, surfaces and limits.
+
 import type { Action } from "../action.js";
 import { appOf, isUrl, outOfBounds } from "../apps.js";
 import type { Compiler } from "../compiler.js";
@@ -20,6 +21,7 @@ import { sleep } from "../time.js";
 import { Vault } from "../vault.js";
 import { relevantWrites } from "../writes.js";
 import { addressOf, appsVisited } from "./bounds.js";
+import { Files } from "./files.js";
 import { Host } from "./host.js";
 import { Journal } from "./journal.js";
 import { Surface } from "./surface.js";
@@ -53,6 +55,7 @@ export class Run {
   firstLocation?: string;
   readonly vault: Vault;
   readonly host: Host;
+  readonly files: Files;
   readonly journal: Journal;
   readonly adviser: Adviser;
   readonly usage: RunUsage = { ...noUsage(), byRole: {} };
@@ -77,6 +80,7 @@ export class Run {
     this.vault = new Vault(options.params ?? {});
     this.host = new Host(options, settings.timeouts.callMs, this.vault, signal);
     this.adviser = new Adviser(this);
+    this.files = new Files(goal, options);
     this.journal = new Journal(
       (commits) => this.save(commits.map((commit) => ({ ...commit, intent: this.vault.mask(commit.intent) }))),
       (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),
@@ -137,13 +141,15 @@ export class Run {
     if (stranger) throw outOfBounds(stranger);
   }
 
-  /** The one way in which the doer and replay act. Gives what a tool returned. */
+  /** The one way in which the doer and replay act. Gives what a tool returned, or the path of a download. */
   async perform(action: Action, element?: ScreenElement): Promise<Json | undefined> {
     await this.enter();
     if (action.type === "tool") {
       this.surface.standBy();
       return this.host.callTool(action.name, action.args ?? {});
     }
+    if (action.type === "download") return this.files.add(await this.surface.download(action.at));
+    if (action.type === "upload") this.files.check(action.files);
     if (action.type === "switch") await this.#switchTo(action.surface);
     else if (action.type !== "open") await this.surface.act(action, element);
     else await this.surface.act({ ...action, target: addressOf(action.target, this.surface, this.#apps) });
@@ -157,8 +163,9 @@ export class Run {
   }
 
   /** The values for typing a template: the given ones, and those of its secrets. */
-  async valuesFor(template: string, values: Values): Promise<Values> {
-    const app = this.surface.app ?? this.home;
+  async valuesFor(template: string, values: Values, field?: ScreenElement): Promise<Values> {
+    // A field in a frame belongs to the frame's origin.
+    const app = field?.attributes?.origin ?? this.surface.app ?? this.home;
     const reveal = (): Promise<Values> => this.vault.reveal(slotsOf(template), app, this.home);
     return { ...values, ...(await this.host.call("A secret's function", "hook_failed", reveal)) };
   }

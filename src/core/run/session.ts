@@ -1,4 +1,5 @@
 // The doer's view of a run. Everything that it does is grounded, guarded and recorded.
+
 import { z } from "zod";
 import { type Action, actionSchema, nameSchema } from "../action.js";
 import { mayCommit } from "../compile/commits.js";
@@ -17,6 +18,7 @@ import { doDeed } from "./deed.js";
 import { describeAction, maskMoment } from "./doings.js";
 import { type Grounded, Pointer } from "./pointer.js";
 import { Typist } from "./typist.js";
+import { witness } from "./witness.js";
 
 /** Why the doer has the run, and when it has to give it back. */
 export interface Mandate {
@@ -125,6 +127,7 @@ export class DoerSession {
       screenshot: () => this.#inTurn(() => coveredScreenshot(run)),
       answer: (as, text) => this.#inTurn(async () => this.#answer(as, text)),
       confirm: (reason) => this.#inTurn(() => run.confirm(reason)),
+      witness: (work) => this.#inTurn(() => witness(attempt, this.#typist, work, this.#moments, this.#stop.signal)),
       report: (more: Partial<Usage>) => {
         this.#hasReported = true;
         addUsage(usage, "doer", more);
@@ -159,7 +162,7 @@ export class DoerSession {
     const recorded = this.#typist.record(action, element, tree);
     const intent = describeAction(recorded, element, tree);
     const moment: Moment = { action: recorded, ref: element?.ref, before: tree.screen, after: tree.screen };
-    const sent = "text" in action ? { ...action, text: await this.#typist.reveal(action.text) } : action;
+    const sent = "text" in action ? { ...action, text: await this.#typist.reveal(action.text, element) } : action;
     const { result, commit } =
       action.type === "read"
         ? { result: attempt.run.vault.mask(textOf(tree, element as ScreenElement)), commit: false }

@@ -1,8 +1,8 @@
 // An executor as a run uses it: bounded in time, abortable, and with the optional members filled in.
 import { z } from "zod";
-import type { Action } from "../action.js";
+import type { Action, Where } from "../action.js";
 import { appOnScreen } from "../apps.js";
-import { asPreactError, PreactError, type Unsupported } from "../errors.js";
+import { asPreactError, PreactError, Unsupported } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import { isObstacle } from "../locate/aim.js";
 import { controlOf, elementAt } from "../locate/ground.js";
@@ -48,6 +48,10 @@ export class Surface {
     this.#timeouts = timeouts;
     this.#signal = signal;
     ({ glanceMs: this.glanceMs, quietMs: this.quietMs } = executor.watch ? PATIENCE.watched : PATIENCE.polled);
+  }
+
+  get executor(): Executor {
+    return this.#executor;
   }
 
   get platform(): string {
@@ -134,6 +138,22 @@ export class Surface {
       for (const each of plainer) await this.#send(each);
       return undefined;
     }
+  }
+
+  downloaded(): Promise<string | undefined> {
+    return this.#call("save a download", () => this.#executor.downloaded?.());
+  }
+
+  /** Clicks, and gives the path of the file that this fetches. */
+  async download(at: Where): Promise<string> {
+    if (!this.#executor.downloaded) throw new Unsupported(`The ${this.platform} executor cannot download files.`);
+    await this.#send({ type: "click", at });
+    for (const deadline = performance.now() + this.#timeouts.stepMs; performance.now() < deadline; ) {
+      const path = await this.downloaded();
+      if (path !== undefined) return path;
+      await sleep(POLL_MS, this.#signal);
+    }
+    throw new PreactError("no_effect", "No download began.");
   }
 
   /** The writes of the run's last action. Absent where writes cannot be seen. */

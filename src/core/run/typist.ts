@@ -43,10 +43,10 @@ export class Typist {
   }
 
   /** The text to send. A value that merely contains "{password}" stays as it is. */
-  async reveal(text: string): Promise<string> {
+  async reveal(text: string, field?: ScreenElement): Promise<string> {
     const { run, paramValues } = this.#attempt;
     const placeholders = Object.fromEntries(run.vault.names.map((name) => [name, `{${name}}`]));
     const template = templateOf(text, { ...paramValues, ...placeholders });
-    return fill(template, await run.valuesFor(template, paramValues));
+    return fill(template, await run.valuesFor(template, paramValues, field));
   }
 }

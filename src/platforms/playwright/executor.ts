@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, Page } from "playwright-core";
+import type { Browser, Download, Page } from "playwright-core";
 import type { Action } from "../../core/action.js";
 import { appOf, outOfBounds } from "../../core/apps.js";
 import { PreactError } from "../../core/errors.js";
@@ -9,6 +9,7 @@ import type { Point, Screen } from "../../core/screen.js";
 import { launchBrowser } from "./browser.js";
 import { type Channel, DocumentGone } from "./channel.js";
 import { chromiumChannel } from "./chromium.js";
+import { saveDownload } from "./downloads.js";
 import { Interrupted, sendInput } from "./input.js";
 import { portableChannel } from "./portable.js";
 import type { Ready } from "./protocol.js";
@@ -21,6 +22,8 @@ export interface PlaywrightOptions {
   headless?: boolean;
   /** For its own browser. Default: `CHROME_PATH`, else an installed Chrome or Chromium, else Playwright's. */
   executablePath?: string;
+  /** The folder for downloads, each in a new folder of its own. Default: the system's temporary folder. */
+  downloads?: string;
   /** Overrides which requests count as writes. */
   isWrite?: IsWrite;
   /** Use only Playwright's portable calls, as on Firefox and WebKit, even on Chromium. Slower. */
@@ -37,6 +40,7 @@ export class PlaywrightExecutor implements Executor {
   #browser?: Browser;
   #connection?: Promise<{ page: Page; channel: Channel }>;
   #ready?: Ready;
+  #download?: Download;
   /** Where the page was last stopped from going. */
   #blocked?: string;
 
@@ -86,6 +90,7 @@ export class PlaywrightExecutor implements Executor {
     const ready = this.#ready;
     this.#ready = undefined;
     this.#blocked = undefined;
+    this.#download = undefined;
     this.#traffic.clear();
     signal?.throwIfAborted();
     try {
@@ -96,6 +101,10 @@ export class PlaywrightExecutor implements Executor {
       if (error instanceof Interrupted && this.#traffic.writes.length > 0) return;
       throw error;
     }
+  }
+
+  async downloaded(): Promise<string | undefined> {
+    return this.#download && saveDownload(this.#download, this.#options.downloads);
   }
 
   writes(): readonly Write[] {
@@ -160,6 +169,7 @@ export class PlaywrightExecutor implements Executor {
       this.#browser ??= await launchBrowser(this.#options);
       page = await this.#browser.newPage();
     }
+    page.on("download", (download) => (this.#download = download));
     const browserName = page.context().browser()?.browserType().name() ?? "chromium";
     const open = browserName === "chromium" && !this.#options.portable ? chromiumChannel : portableChannel;
     return { page, channel: await open(page, this.#traffic) };

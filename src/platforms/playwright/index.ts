@@ -19,6 +19,7 @@ const optionsSchema = z
     headless: z.boolean(),
     executablePath: z.string(),
     isWrite: z.custom((isWrite) => typeof isWrite === "function", "expected a function"),
+    downloads: z.string(),
     portable: z.boolean(),
   })
   .partial();

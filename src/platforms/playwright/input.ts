@@ -1,8 +1,9 @@
 // Turning actions into trusted input.
+import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
 import type { Action, Where } from "../../core/action.js";
-import { Missed, Unsupported } from "../../core/errors.js";
+import { Missed, PreactError, Unsupported } from "../../core/errors.js";
 import type { Point } from "../../core/screen.js";
 import { type Channel, DocumentGone } from "./channel.js";
 import type { Landing, Ready } from "./protocol.js";
@@ -10,6 +11,9 @@ import type { Landing, Ready } from "./protocol.js";
 /** How long after the browser has taken the input its guard may take to report. */
 const REPORT_MS = 50;
 const DRAG_STEPS = 8;
+/** Far enough for a press to count as a drag. */
+const DRAG_START_PX = 6;
+const CHOOSER_MS = 5000;
 
 /** The button went down on the right element, which had become another by the time that it came up. */
 export class Interrupted extends Missed {}
@@ -63,16 +67,23 @@ export async function sendInput(
       const { width, height } = page.viewportSize() ?? (await channel.call("observe")).size;
       const { x, y } = await pointAt(action.at ?? { x: width / 2, y: height / 2 });
       await page.mouse.move(x, y);
-      return page.mouse.wheel(action.dx, action.dy);
+      await page.mouse.wheel(action.dx, action.dy);
+      return channel.call("scrolled");
     }
     case "drag": {
-      const from = await pointAt(action.at);
-      await page.mouse.move(from.x, from.y);
-      const to = await pointAt(action.to);
-      await page.mouse.down();
-      await page.mouse.move(to.x, to.y, { steps: DRAG_STEPS });
-      return page.mouse.up();
+      const { at, to, spot } = action;
+      const end = async (): Promise<Point> => {
+        const point = await pointAt(to);
+        const box =
+          spot && "ref" in to && (await channel.call("observe")).elements.find(({ ref }) => ref === to.ref)?.box;
+        return box ? { x: box.x + box.width * spot.x, y: box.y + box.height * spot.y } : point;
+      };
+      return drag(page, channel, await pointAt(at), end);
     }
+    case "upload":
+      return upload(page, action.files, () =>
+        sendInput(page, channel, { type: "click", at: action.at }, undefined, signal),
+      );
     case "open":
       if (!URL.canParse(action.target) || /^javascript:/i.test(action.target)) {
         throw new Unsupported(`"${action.target}" is not an address. Give a whole URL, such as https://example.com/.`);
@@ -81,6 +92,7 @@ export async function sendInput(
     case "back":
       await page.goBack({ waitUntil: "commit" });
       return;
+    case "download":
     case "read":
     case "wait":
     case "tool":
@@ -105,6 +117,42 @@ async function guarded(channel: Channel, send: () => Promise<void>): Promise<voi
   const landing = await report;
   const problem = "The page moved as the input arrived, so the input was cancelled.";
   if (landing !== "landed") throw landing === "missed" ? new Missed(problem) : new Interrupted(problem);
+}
+
+/** The end is found once the drag has begun, since reaching it may scroll the start out of view. */
+async function drag(page: Page, channel: Channel, from: Point, end: () => Promise<Point>): Promise<void> {
+  const { mouse } = page;
+  await mouse.move(from.x, from.y);
+  await guarded(channel, () => mouse.down()).catch(async (error) => {
+    await mouse.up();
+    throw error;
+  });
+  try {
+    await mouse.move(from.x + DRAG_START_PX, from.y + DRAG_START_PX);
+    const to = await end();
+    await mouse.move(to.x, to.y, { steps: DRAG_STEPS });
+    // A drop zone accepts only what it has seen hovering over it.
+    await mouse.move(to.x, to.y);
+  } catch (error) {
+    await page.keyboard.press("Escape");
+    await mouse.move(from.x, from.y);
+    throw error;
+  } finally {
+    await mouse.up();
+  }
+}
+
+async function upload(page: Page, files: string[], click: () => Promise<void>): Promise<void> {
+  for (const path of files) {
+    const found = await stat(path).catch(() => undefined);
+    if (!found?.isFile()) throw new Unsupported(`There is no file at "${path}". Check the path.`);
+  }
+  const asking = page.waitForEvent("filechooser", { timeout: CHOOSER_MS }).catch(() => undefined);
+  await click();
+  const chooser = await asking;
+  if (!chooser) throw new PreactError("no_effect", "It was clicked, and did not ask for a file.");
+  if (files.length > 1 && !chooser.isMultiple()) throw new Unsupported("That field takes only one file.");
+  await chooser.setFiles(files);
 }
 
 async function assign(channel: Channel, value: string): Promise<void> {

@@ -30,6 +30,8 @@ export interface PageApi {
   landed(): Promise<Landing>;
   /** Sets the readied element's value or option. Gives what went wrong, if anything. */
   assign(value: string): "missed" | "unfit" | undefined;
+  /** Resolves once scrolling has come to a stop. */
+  scrolled(): Promise<void>;
   /** Ends any wait, and stops guarding. */
   rest(): void;
 }

@@ -16,6 +16,8 @@ import { type PageScreen, readScreen } from "./walk.js";
 
 /** Styles and field values change without a mutation, so the screen is also looked at this often. */
 const GLANCE_MS = 40;
+const SCROLL_PAUSE_MS = 40;
+const MAX_SCROLL_MS = 1000;
 
 export class Api implements PageApi {
   readonly #activity = new Activity(() => this.#wake?.());
@@ -125,6 +127,24 @@ export class Api implements PageApi {
     return undefined;
   }
 
+  scrolled(): Promise<void> {
+    return new Promise((resolve) => {
+      const done = (): void => {
+        removeEventListener("scroll", extend, true);
+        resolve();
+      };
+      let timer = nativeSetTimeout(done, MAX_SCROLL_MS);
+      const extend = (): void => {
+        nativeClearTimeout(timer);
+        timer = nativeSetTimeout(done, performance.now() < deadline ? SCROLL_PAUSE_MS : 0);
+      };
+      const deadline = performance.now() + MAX_SCROLL_MS;
+      // The wheel takes effect with a frame.
+      requestAnimationFrame(() => requestAnimationFrame(extend));
+      addEventListener("scroll", extend, true);
+    });
+  }
+
   rest(): void {
     this.#turn++;
     this.#guard?.stop();
@@ -139,8 +159,7 @@ export class Api implements PageApi {
     const point = isKeyed ? (focus(item, caret) ? { x: 0, y: 0 } : undefined) : pointOn(item);
     if (!point) return undefined;
     const assigns = (type === "fill" || type === "select") && isAssigned(item);
-    const input =
-      assigns || type === "hover" || type === "scroll" || type === "drag" ? "none" : isKeyed ? "keyboard" : "pointer";
+    const input = assigns || type === "hover" || type === "scroll" ? "none" : isKeyed ? "keyboard" : "pointer";
     this.#guard = new Guard(item, input, isStillIt, isRecord);
     return { ref: item.ref, type, point, isAssigned: assigns, checked: item.checked };
   }

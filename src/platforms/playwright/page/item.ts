@@ -77,6 +77,8 @@ export class Item implements ScreenElement {
       const { options, selectedOptions } = element as unknown as HTMLSelectElement;
       this.options = [...options].map(({ label }) => squash(label));
       this.value = [...selectedOptions].map(({ label }) => squash(label)).join(", ");
+    } else if (field.type === "file") {
+      this.value = [...(field.files ?? [])].map(({ name }) => name).join(", ");
     } else if (TOGGLES.has(role)) {
       this.checked = element.localName === "input" ? field.checked : isTrue("aria-checked");
     } else if (TEXT_FIELDS.has(role) || role === "slider") {
