@@ -78,7 +78,7 @@ export async function open(html, { executor: executorOptions = {}, ...agentOptio
     /** Lets the script do the task, approves the skill, and clears the log. Gives the skill's steps. */
     async learn(goal, params, script) {
       lesson = goal;
-      const doer = { run: (session) => script(handsOn(page, session)) };
+      const doer = script.run ? script : { run: (session) => script(handsOn(page, session)) };
       const result = await agent.run(goal, { start: site.url, params, doer });
       expect(result.error).toBeUndefined();
       expect(result.skill, result.notes.join("\n")).toBeDefined();

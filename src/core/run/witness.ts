@@ -2,6 +2,7 @@
 import type { Moment } from "../compiler.js";
 import type { Witnessed } from "../doer.js";
 import { PreactError } from "../errors.js";
+import { textOf } from "../locate/labels.js";
 import { Tree } from "../locate/tree.js";
 import { until } from "../time.js";
 import { relevantWrites } from "../writes.js";
@@ -55,6 +56,10 @@ async function admit(attempt: Attempt, typist: Typist, moment: Moment): Promise<
       ? { ...action, files: action.files.map((name) => run.files.pathOf(name)) }
       : typist.record(action, element, tree);
   if (output !== undefined) asDownload(attempt, moment, output);
+  if (action.type === "read") {
+    if (!element) throw new PreactError("invalid_action", `There is nothing on the screen to read as ${action.as}.`);
+    moment.output = attempt.outputs[action.as] = run.vault.mask(textOf(tree, element));
+  }
 
   const intent = describeAction(moment.action, element, tree);
   const commit = await settle(attempt, await run.journal.open({ intent, by: "doer" }), moment);

@@ -5,12 +5,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import pageScript from "virtual:page-script";
 import type { CDPSession, Page } from "playwright-core";
 import { type Channel, caller, dispatch } from "./channel.js";
-import { API_KEY } from "./protocol.js";
+import { FIND_API } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
 
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
-const FIND_API = `globalThis[Symbol.for("${API_KEY}")]`;
 const DISPATCH = `function (call) { return (${dispatch})(this, call); }`;
 
 export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Channel> {

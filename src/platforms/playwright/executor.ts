@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, Download, Page } from "playwright-core";
+import type { Browser, Download, Frame, Page } from "playwright-core";
 import type { Action } from "../../core/action.js";
 import { appOf, outOfBounds } from "../../core/apps.js";
 import { PreactError } from "../../core/errors.js";
@@ -13,6 +13,7 @@ import { saveDownload } from "./downloads.js";
 import { Interrupted, sendInput } from "./input.js";
 import { portableChannel } from "./portable.js";
 import type { Ready } from "./protocol.js";
+import type { Cut } from "./tape.js";
 import { type IsWrite, Traffic } from "./traffic.js";
 
 export interface PlaywrightOptions {
@@ -39,6 +40,7 @@ export class PlaywrightExecutor implements Executor {
   readonly #traffic: Traffic;
   #browser?: Browser;
   #connection?: Promise<{ page: Page; channel: Channel }>;
+  #page?: Page;
   #ready?: Ready;
   #download?: Download;
   /** Where the page was last stopped from going. */
@@ -107,6 +109,31 @@ export class PlaywrightExecutor implements Executor {
     return this.#download && saveDownload(this.#download, this.#options.downloads);
   }
 
+  /** For a recording: what the page has sent and fetched since the last cut. */
+  cut(background: string[]): Cut {
+    this.#traffic.markBackground(background);
+    const cut = {
+      writes: this.#traffic.writes,
+      download: this.#download && saveDownload(this.#download, this.#options.downloads),
+    };
+    cut.download?.catch(() => {});
+    this.#traffic.clear();
+    this.#download = undefined;
+    return cut;
+  }
+
+  drives(page: Page): boolean {
+    return page === this.#page;
+  }
+
+  async around(_frame: Frame, screen: Screen): Promise<Screen> {
+    return screen;
+  }
+
+  leaveBoxes(): () => void {
+    return () => {};
+  }
+
   writes(): readonly Write[] {
     return this.#traffic.writes;
   }
@@ -169,6 +196,7 @@ export class PlaywrightExecutor implements Executor {
       this.#browser ??= await launchBrowser(this.#options);
       page = await this.#browser.newPage();
     }
+    this.#page = page;
     page.on("download", (download) => (this.#download = download));
     const browserName = page.context().browser()?.browserType().name() ?? "chromium";
     const open = browserName === "chromium" && !this.#options.portable ? chromiumChannel : portableChannel;

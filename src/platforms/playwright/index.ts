@@ -34,5 +34,6 @@ export function playwright(options: PlaywrightOptions = {}): WebExecutor {
 
 export { launchBrowser } from "./browser.js";
 export { type BrowserPool, browserPool, type PoolOptions } from "./pool.js";
+export { type DemonstrationOptions, type Driver, demonstration, recording } from "./recording.js";
 export type { IsWrite, PageRequest } from "./traffic.js";
 export type { PlaywrightOptions };

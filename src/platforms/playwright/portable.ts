@@ -3,7 +3,7 @@
 import pageScript from "virtual:page-script";
 import type { JSHandle, Page, Request, Response, Route } from "playwright-core";
 import { type Channel, caller, dispatch } from "./channel.js";
-import { API_KEY, type PageApi } from "./protocol.js";
+import { FIND_API, type PageApi } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
 
 export async function portableChannel(page: Page, traffic: Traffic): Promise<Channel> {
@@ -24,7 +24,7 @@ export async function portableChannel(page: Page, traffic: Traffic): Promise<Cha
   page.on("request", onRequest).on("response", onResponse).on("requestfailed", onFailure);
 
   const { call } = caller(
-    (): Promise<JSHandle<PageApi>> => page.evaluateHandle(`${pageScript};globalThis[Symbol.for("${API_KEY}")]`),
+    (): Promise<JSHandle<PageApi>> => page.evaluateHandle(`${pageScript};${FIND_API}`),
     (handle, value) => handle.evaluate(dispatch, value),
   );
 

@@ -1,9 +1,42 @@
 // What Node and the page say to each other. Arguments and results are plain data.
+import type { Action } from "../../core/action.js";
 import type { Probe, Sighting } from "../../core/locate/watch.js";
 import type { Point, Screen } from "../../core/screen.js";
 
 /** Where the page's script keeps its API on the global object. */
 export const API_KEY = "preact-sdk.page";
+export const FIND_API = `globalThis[Symbol.for("${API_KEY}")]`;
+/** The global function through which a page sends notes. */
+export const INBOX = "__preactSdkInbox";
+/** Sent to an element that recorded code reads. */
+export const READ_EVENT = "preact-sdk.read";
+
+export interface Deed {
+  action: Action;
+  ref?: string;
+}
+
+/** One of the browser's own alert, confirm and prompt boxes. `text` is in a prompt's field. */
+export interface NativeBox {
+  type: string;
+  message: string;
+  text: string;
+}
+
+/** What a page says unasked. Only "box" and "answer" come when it is not being recorded. */
+export type Note =
+  | ({ is: "deed"; before: Screen; background: string[] } & Deed)
+  | { is: "amendment"; action: Action; count: number }
+  | { is: "arrival"; isBack: boolean; isLinked: boolean }
+  | { is: "leaving"; screen: Screen }
+  | { is: "following" | "done" }
+  | { is: "box"; box: NativeBox; screen: Screen }
+  | { is: "answer"; accepts: boolean; text?: string };
+
+/** The reply to a page that is being recorded. With `banner`, a person is at it. */
+export interface Wish {
+  banner?: string;
+}
 
 /** An element that is in view, uncovered, and guarded against input that would miss it. */
 export interface Ready {

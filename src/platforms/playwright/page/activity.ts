@@ -188,7 +188,7 @@ export class Activity {
   }
 }
 
-function intercept(
+export function intercept(
   owner: object,
   name: string,
   around: (call: (...args: unknown[]) => unknown, args: unknown[], self: object) => unknown,

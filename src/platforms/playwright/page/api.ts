@@ -8,10 +8,11 @@ import { targetOf } from "../../../core/step.js";
 import { squash } from "../../../core/template.js";
 import type { Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
-import { hitAt, isElement, lineageOf } from "./dom.js";
+import { hitAt } from "./dom.js";
 import { Guard } from "./guard.js";
 import { type Item, rejectedFields } from "./item.js";
-import { focus, isAssigned, isCaptionOf, pointOn } from "./reach.js";
+import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
+import { Recorder } from "./recorder.js";
 import { type PageScreen, readScreen } from "./walk.js";
 
 /** Styles and field values change without a mutation, so the screen is also looked at this often. */
@@ -25,6 +26,7 @@ export class Api implements PageApi {
     this.#hasMutated = true;
     this.#wake?.();
   });
+  readonly #recorder = new Recorder(() => this.#activity.takeBackground());
   #hasMutated = false;
   #wake?: () => void;
   #screen?: PageScreen;
@@ -44,22 +46,17 @@ export class Api implements PageApi {
   }
 
   elementAt(point: Point): string | undefined {
-    const items = this.#screen?.elements ?? [];
     const hit = hitAt(point);
-    const isUnder = ({ box }: Item): boolean =>
-      point.x >= box.x && point.x <= box.x + box.width && point.y >= box.y && point.y <= box.y + box.height;
-    const caption = hit && items.find((item) => isCaptionOf(item, hit) && isUnder(item));
-    if (caption) return caption.ref;
-    for (const node of hit ? lineageOf(hit).filter(isElement) : []) {
-      const element = (node as HTMLLabelElement).control ?? node;
-      const own = items.filter((item) => item.element === element);
-      const item = own.find((each) => each.run && isUnder(each)) ?? own.find((each) => !each.run);
-      if (item) return item.ref;
-      // The padding of a wrapper around one thing stands for that thing.
-      const inside = items.filter((each) => element.contains(each.element));
-      if (inside.length === 1 && inside[0]?.role === "text") return inside[0].ref;
-    }
-    return undefined;
+    return hit && itemAt(this.#screen?.elements ?? [], hit, point)?.ref;
+  }
+
+  /** `view` is this window or one of its frames. */
+  record(view: Window & typeof globalThis): void {
+    this.#recorder.start(view);
+  }
+
+  stopRecording(): void {
+    this.#recorder.stop();
   }
 
   async watch(probe: Probe): ReturnType<PageApi["watch"]> {

@@ -1,7 +1,12 @@
 // The entry of the script that runs in the page. It uses no eval, so it works under any Content Security Policy.
 import { API_KEY } from "../protocol.js";
 import { Api } from "./api.js";
+import { announceBoxes } from "./boxes.js";
 
 const key = Symbol.for(API_KEY);
-// Frames are read from the top page.
-if (window === top && !(key in globalThis)) Object.defineProperty(globalThis, key, { value: new Api() });
+if (!(key in globalThis)) {
+  // A frame is read from the page around it, unless that is of another origin.
+  const api: Api = (frameElement && Reflect.get(parent, key)) || new Api();
+  Object.defineProperty(globalThis, key, { value: api });
+  announceBoxes(() => api.observe());
+}

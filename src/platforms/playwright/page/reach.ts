@@ -102,3 +102,25 @@ function spotsIn({ x, y, width, height }: Box): Point[] {
     ? SPOTS.map(([across, down]) => ({ x: x + width * across, y: y + height * down }))
     : [];
 }
+
+/** The item that a node shows as. The point chooses between the texts of one element. */
+export function itemAt(items: Item[], hit: Node, point?: Point): Item | undefined {
+  const isUnder = ({ box }: Item): boolean =>
+    point !== undefined &&
+    point.x >= box.x &&
+    point.x <= box.x + box.width &&
+    point.y >= box.y &&
+    point.y <= box.y + box.height;
+  const caption = items.find((item) => isCaptionOf(item, hit) && isUnder(item));
+  if (caption) return caption;
+  for (const node of lineageOf(hit).filter(isElement)) {
+    const element = (node as HTMLLabelElement).control ?? node;
+    const own = items.filter((item) => item.element === element);
+    const item = own.find((each) => each.run && isUnder(each)) ?? own.find((each) => !each.run);
+    if (item) return item;
+    // The padding of a wrapper around one thing stands for that thing.
+    const inside = items.filter((each) => element.contains(each.element));
+    if (inside.length === 1 && inside[0]?.role === "text") return inside[0];
+  }
+  return undefined;
+}
