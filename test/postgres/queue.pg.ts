@@ -35,6 +35,15 @@ test("a batch that is sent again runs only what has not succeeded", async () => 
   expect((await drain(queue, [s.agent])).rows).toMatchObject(rows.map(() => failed("key_conflict")));
 });
 
+test("rows are handed out in the order that they were given", async () => {
+  const at = place();
+  const [s, queue] = [await taught({ store: at.store() }), at.queue()];
+  const names = [..."HGFEDCBA"];
+  await queue.send(ADD, rowsFor(...names), batch);
+  await drain(queue, [s.agent]);
+  expect(s.app.state.rows.slice(-8).map(([name]) => name)).toEqual(names);
+});
+
 test("a job that outlasts its lease stays with its worker", async () => {
   const at = place();
   const [s, queue] = [await taught({ store: at.store() }), at.queue({ leaseSeconds: 3 })];

@@ -79,6 +79,14 @@ describe("a database that goes away", () => {
 });
 
 describe("bad input", () => {
+  test("a wrong password is named as the cause, and is not shown", async () => {
+    const url = Object.assign(new URL(server.connectionString), { password: "not-this-one" });
+    await using store = postgresStore({ connectionString: url.href });
+    const { error } = await shop({ store }).add("Bo", { key: "k" });
+    expect(error).toMatchObject({ code: "store_failed", message: expect.stringContaining("password authentication") });
+    expect(error.message).not.toContain("not-this-one");
+  });
+
   test("a write that Postgres refuses for lack of space sends no commit, and loses no skill", async () => {
     const at = place();
     const s = await taught({ store: at.store() });
@@ -106,8 +114,13 @@ describe("bad input", () => {
     await expect(at.store().list("default")).rejects.toThrow(/newer release/);
   });
 
-  test.each([[{}], [{ connectionString: "" }], [{ connectionString: "x", schema: 'a"b' }]])("refuses %j", (options) => {
-    expect(() => postgresStore(options)).toThrow(/Invalid options for postgresStore/);
+  test.each([
+    [{}],
+    [{ connectionString: "" }],
+    [{ connectionString: "orders" }],
+    [{ connectionString: "postgres://", schema: 'a"b' }],
+  ])("refuses %j", (options) => {
+    expect(() => postgresStore(options)).toThrow(/Invalid options for postgresStore.*expected (a URL|up to 40)/s);
   });
 });
 

@@ -13,7 +13,10 @@ export interface PostgresOptions {
 }
 
 export const postgresOptions = z.strictObject({
-  connectionString: z.string("expected a URL such as postgres://user:password@host/database").min(1),
+  // pg would read any other text as the name of a database on a host called "base".
+  connectionString: z
+    .string("expected a URL such as postgres://user:password@host/database")
+    .regex(/^postgres(ql)?:\/\//),
   schema: z
     .string()
     .regex(/^[a-z_][a-z0-9_]{0,39}$/, "expected up to 40 lower-case letters, digits and underscores")

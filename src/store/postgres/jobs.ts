@@ -1,4 +1,5 @@
 // The jobs of one queue. Their requests and results stay in our own table; pg-boss only hands them out.
+import { randomUUID } from "node:crypto";
 import type PgBoss from "pg-boss";
 import { z } from "zod";
 import type { BatchResult, Progress, RowResult } from "../../core/many/report.js";
@@ -52,19 +53,21 @@ export class Jobs {
     const boss = await this.#boss();
     const { schema } = this.#database;
     const ticket = { name: this.#queue, expireInSeconds: this.leaseSeconds, retryDelay: 1, retryBackoff: true };
+    // Tickets of the same age are handed out in the order of their ids.
+    const ids = requests.map(() => randomUUID()).sort();
     await this.#database.transaction(async (query) => {
       await takeTurn(query, this.#idOf(batch));
       for (let from = 0; from < requests.length; from += ROWS_PER_INSERT) {
         const some = requests.slice(from, from + ROWS_PER_INSERT);
-        const due = await query<{ id: string }>(
+        const due = await query<{ id: string; index: number }>(
           `insert into ${schema}.jobs
            select id, $1, $2 + n - 1, request from unnest($3::text[], $4::text[]) with ordinality as given (id, request, n)
            on conflict (id) do update set index = excluded.index, request = excluded.request, status = null, result = null
-           where jobs.request <> excluded.request or jobs.status <> 'succeeded' returning id`,
+           where jobs.request <> excluded.request or jobs.status <> 'succeeded' returning id, index`,
           [this.#idOf(batch), from, some.map(({ key }) => this.#idOf(key)), some.map((each) => JSON.stringify(each))],
         );
         const db = { executeSql: async (sql: string, values: unknown[]) => ({ rows: await query(sql, values) }) };
-        const tickets = due.map((data) => ({ ...ticket, ...FOR_EVER, data }));
+        const tickets = due.map(({ id, index }) => ({ ...ticket, ...FOR_EVER, id: ids[index], data: { id } }));
         await boss.insert(tickets, { db });
       }
     });
