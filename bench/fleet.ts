@@ -4,11 +4,9 @@ import assert from "node:assert/strict";
 import { type ChildProcess, fork } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { launchBrowser } from "preact-sdk/playwright";
 import { jobQueue, postgresStore } from "preact-sdk/postgres";
 import { startPostgres } from "../scripts/postgres.js";
 import { serveDesk } from "./fleet/app.js";
@@ -20,21 +18,26 @@ const WORKERS = 4;
 const KILLS = 16;
 const STALL_MS = 180_000;
 
+// Postgres outlives a process that a signal ends, so leave by way of the clean-up.
+const interrupted = new AbortController();
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupted.abort());
+
 await using postgres = await startPostgres();
 using desk = await serveDesk();
 const { connectionString } = postgres;
 await using queue = jobQueue({ connectionString, leaseSeconds: 3 });
 await using store = postgresStore({ connectionString });
-// A browser whose worker is killed leaves its profile behind.
-const scratch = await mkdtemp(join(tmpdir(), "preact-sdk-fleet-"));
-const env = { ...process.env, DATABASE_URL: connectionString, APP_URL: desk.url, TMPDIR: scratch };
+// Each worker has a context in one browser, so that a small machine can hold them all.
+await using browser = values.browser ? await launchBrowser() : undefined;
+const served = await browser?.bind("fleet", { host: "127.0.0.1", port: 0 });
+const env = { ...process.env, DATABASE_URL: connectionString, APP_URL: desk.url, BROWSER_URL: served?.endpoint };
 const workers = new Set<ChildProcess>();
 /** The workers that have begun a job, and those that have met the change to the app. */
 const [busy, drifted] = [new Set<ChildProcess>(), new Set<ChildProcess>()];
 const kills = { anywhere: 0, orderTaken: 0, orderLost: 0 };
 
 function hire(): void {
-  const worker = fork(new URL("fleet/worker.ts", import.meta.url), values.browser ? ["--browser"] : [], { env });
+  const worker = fork(new URL("fleet/worker.ts", import.meta.url), { env });
   workers.add(worker.on("message", (event) => workers.has(worker) && (event === "drift" ? drifted : busy).add(worker)));
 }
 
@@ -52,7 +55,7 @@ async function waitFor(isDone: () => boolean | Promise<boolean>): Promise<void> 
   while (!(await isDone())) {
     if (desk.orders.length > orders) [orders, since] = [desk.orders.length, Date.now()];
     assert.ok(Date.now() - since < STALL_MS, "The fleet has stalled.");
-    await sleep(50);
+    await sleep(50, undefined, { signal: interrupted.signal });
   }
 }
 
@@ -127,5 +130,4 @@ try {
   const alive = [...workers].filter(({ connected }) => connected);
   for (const worker of alive) worker.disconnect();
   await Promise.all(alive.map((worker) => once(worker, "exit")));
-  await rm(scratch, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -1,13 +1,19 @@
 // One worker process. It names itself to the app by its process id, in the User-Agent header.
 import { createAgent, type Doer, type Executor } from "preact-sdk";
-import { browserPool } from "preact-sdk/playwright";
+import { playwright } from "preact-sdk/playwright";
 import { jobQueue, postgresStore } from "preact-sdk/postgres";
 import { fakeExecutor, scriptedDoer } from "preact-sdk/testing";
 
-const { DATABASE_URL: connectionString = "", APP_URL: url = "" } = process.env;
+const { DATABASE_URL: connectionString = "", APP_URL: url = "", BROWSER_URL } = process.env;
 const userAgent = `${process.pid}`;
 
 const get = async (path: string): Promise<string> => (await fetch(url + path)).text();
+
+async function realPage(endpoint: string): Promise<Executor> {
+  const { chromium } = await import("playwright-core");
+  const browser = await chromium.connect(endpoint);
+  return playwright({ page: await browser.newPage({ userAgent }) });
+}
 
 /** The desk's page, with no browser. */
 function fakePage(): Executor {
@@ -40,9 +46,7 @@ const doer: Doer = {
 };
 
 process.on("disconnect", () => process.exit());
-const [executor = fakePage()] = process.argv.includes("--browser")
-  ? await browserPool({ size: 1, context: { userAgent } })
-  : [];
+const executor = BROWSER_URL ? await realPage(BROWSER_URL) : fakePage();
 const agent = createAgent({ executor, doer, store: postgresStore({ connectionString }) });
 for (const event of ["start", "drift"] as const) agent.on(event, () => process.connected && process.send?.(event));
 await jobQueue({ connectionString, leaseSeconds: 3 }).work(agent, {
