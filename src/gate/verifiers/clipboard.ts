@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { messageOf, PreactError } from "../../core/errors.js";
+import type { Verdict, Verifier } from "../../core/verifier.js";
+import { checkOptions } from "./options.js";
+import { type TextExpectation, textExpectation, textJudge } from "./text.js";
+
+const optionsSchema = z
+  .strictObject(textExpectation)
+  .refine(({ contains, equals }) => (contains ?? equals) !== undefined, "Give contains or equals");
+
+/** Passes if this computer's clipboard holds what it should. What it does hold is never quoted. */
+export function clipboardProbe(options: TextExpectation): Verifier {
+  const expected = checkOptions("clipboardProbe", optionsSchema, options);
+  return {
+    async verify(run): Promise<Verdict> {
+      const judge = textJudge(expected, run);
+      const { default: clipboard } = await import("clipboardy").catch((cause: unknown) => {
+        const message = "clipboardProbe() needs clipboardy. Run: npm install clipboardy";
+        throw new PreactError("missing_dependency", message, { cause });
+      });
+      const text = await clipboard.read().catch((cause: unknown) => {
+        const message = `clipboardProbe could not read the clipboard: ${messageOf(cause)}. On Linux it needs a display and xsel.`;
+        throw new PreactError("verifier_error", message, { cause });
+      });
+      return judge(text, "the clipboard");
+    },
+  };
+}
