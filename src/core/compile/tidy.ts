@@ -10,6 +10,7 @@ import { changedScreen, elementAfter, type Move, onlyIn, signsAround } from "./m
 
 const EDITING_KEY = /^(Backspace|Delete|(Control|Meta|ControlOrMeta)\+Backspace)$/i;
 const SELECT_ALL = /^(Control|Meta|ControlOrMeta)\+a$/i;
+const CARET_KEY = /(^|\+)(Arrow\w+|Home|End)$/i;
 
 export function tidy(moves: Move[], goal = ""): Move[] {
   const isAside = (move: Move, index: number): boolean =>
@@ -86,6 +87,12 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   if (changedScreen(move)) return true;
   // Typing at the caret needs the keys and clicks that put it there.
   if (next?.action.type === "type") return true;
+  // No tree shows what is selected, and the next step may copy, cut or format it.
+  const selects =
+    action.type === "key"
+      ? SELECT_ALL.test(action.keys) || (isOnField && CARET_KEY.test(action.keys))
+      : isOnField && (action.count ?? 1) > 1;
+  if (selects && next && !isSetting(next.action)) return true;
   if (action.type === "key") return !isRepeated && (mayCommit(action, element) || /\+[cv]$/i.test(action.keys));
   return !isRepeated && mayCommit(action, element) && (CONTROLS.has(element?.role ?? "") || later.length === 0);
 }
