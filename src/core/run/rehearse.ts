@@ -14,14 +14,17 @@ import { passesAlready, verify } from "./verify.js";
 
 export class Stage {
   /** Whether the app is left with the run's own work done. */
-  workStands = true;
+  workStands: boolean;
   /** Those of the rehearsal that left it so. */
   outputs?: Outputs;
   readonly #run: Run;
   readonly #skill: Omit<Skill, "version">;
   readonly #callees: Script["callees"];
 
-  constructor(run: Run, skill: Omit<Skill, "version">, callees: Script["callees"]) {
+  /** `earlier` is the stage of another candidate of this run, which may have undone its work. */
+  constructor(run: Run, skill: Omit<Skill, "version">, callees: Script["callees"], earlier?: Stage) {
+    this.workStands = earlier?.workStands ?? true;
+    this.outputs = earlier?.outputs;
     this.#callees = callees;
     this.#run = run;
     this.#skill = skill;

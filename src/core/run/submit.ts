@@ -1,4 +1,5 @@
 // Putting a new skill, or a healed version, to the gate, and storing it as the gate rules.
+import { withShortcutKeys } from "../compile/shortcut-keys.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Candidate, Ruling } from "../gate.js";
 import type { Library } from "../library.js";
@@ -50,12 +51,28 @@ export async function submit(
     }
   }
 
+  /** A quicker form of the skill is tried first, and is kept only if a rehearsal proves it. */
+  async function choose(proposal: Proposal): Promise<Ruling & Pick<Proposal, "skill">> {
+    const callees = calleesOf(await library.catalogue(), proposal.skill);
+    const tryOut = async (skill: Proposal["skill"]): Promise<Ruling & Pick<Proposal, "skill">> => {
+      submission.stage = new Stage(run, skill, callees, submission.stage);
+      return { ...(await judge({ ...proposal, skill }, submission.stage)), skill };
+    };
+    const recordings = proposal.lessons.map(({ recording }) => recording);
+    const steps = reset && evidence === "verified" && withShortcutKeys(proposal.skill.steps, recordings);
+    if (steps) {
+      const quicker = await tryOut({ ...proposal.skill, steps });
+      if (quicker.status === "active" && submission.stage?.outputs) return quicker;
+      if (submission.failure) return { ...quicker, skill: proposal.skill };
+    }
+    return tryOut(proposal.skill);
+  }
+
   await keeping(run, async () => {
     const proposal = await propose();
     parseSkill({ ...proposal.skill, version: 1 }, "The compiler's program");
-    submission.stage = new Stage(run, proposal.skill, calleesOf(await library.catalogue(), proposal.skill));
-    const { status, reason } = await judge(proposal, submission.stage);
-    submission.stored = await library.admit(proposal.skill, { status, reason: run.vault.mask(reason) });
+    const { skill, status, reason } = await choose(proposal);
+    submission.stored = await library.admit(skill, { status, reason: run.vault.mask(reason) });
     if (submission.stored.standing.status !== "active") run.notes.push(explainStanding(submission.stored));
   });
   return submission;
