@@ -14,6 +14,12 @@ export type ErrorCode =
   | "closed"
   | "unknown_skill"
   | "unknown_key"
+  // Desktops
+  | "no_desktop"
+  | "permission_denied"
+  | "launch_failed"
+  | "guest_unreachable"
+  | "guest_failed"
   // Recall and the store
   | "no_skill"
   | "skill_unreadable"

@@ -1,0 +1,128 @@
+// The server in OSWorld's virtual machine. Nothing is sent twice: input whose answer was lost may have arrived.
+/// <reference path="../python/source.d.ts" />
+import { basename } from "node:path/posix";
+import { z } from "zod";
+import { messageOf, PreactError } from "../../core/errors.js";
+import type { Screen } from "../../core/screen.js";
+import type { Command, Driver, Front, Input, Modifier } from "../desktop/driver.js";
+import { poll } from "../desktop/wait.js";
+import inputProgram from "./input.py";
+import { type Desktop, readDesktop } from "./tree.js";
+
+/** The guest gives up on a command after two minutes. */
+const REQUEST_MS = 130_000;
+const LAUNCH_MS = 15_000;
+/** How long an app that is in front already has to show a new window, before its old one is taken as its answer. */
+const NEW_WINDOW_MS = 5000;
+const MAX_QUOTE_LENGTH = 400;
+
+const sizeSchema = z.object({ width: z.int().positive(), height: z.int().positive() });
+const treeSchema = z.object({ AT: z.string() });
+const commandSchema = z.object({ returncode: z.int(), error: z.string(), output: z.string() });
+
+export class Guest implements Driver {
+  readonly commandKey: Modifier = "Control";
+  readonly #url: () => string;
+  readonly #python: string;
+  #size?: Screen["size"];
+  #lastShot: Promise<unknown> = Promise.resolve();
+
+  /** A reset may move the guest, so its address is asked for each time. */
+  constructor(url: () => string, python = "python") {
+    this.#url = url;
+    this.#python = python;
+  }
+
+  async size(): Promise<Screen["size"]> {
+    this.#size ??= await this.#json(sizeSchema, "/screen_size", {});
+    return this.#size;
+  }
+
+  async front(): Promise<Front | undefined> {
+    return (await this.#desktop()).front;
+  }
+
+  async send(inputs: Input[], signal?: AbortSignal): Promise<void> {
+    const data = Buffer.from(JSON.stringify(inputs)).toString("base64");
+    const command = [this.#python, "-c", inputProgram, data];
+    const { returncode, error, output } = await this.#json(
+      commandSchema,
+      "/execute",
+      { command, shell: false },
+      signal,
+    );
+    if (returncode !== 0) throw failed("/execute", `exit status ${returncode}`, error || output);
+  }
+
+  async open(command: Command, signal?: AbortSignal): Promise<string> {
+    const before = await this.#desktop(signal);
+    await this.#request("/setup/launch", { command, shell: false }, signal);
+    const startedAt = performance.now();
+    const arrived = async (): Promise<string | undefined> => {
+      const { front, windowCount } = await this.#desktop(signal);
+      const isNamesake = front?.app.toLowerCase() === basename(command[0]).toLowerCase();
+      const hasMoreWindows = windowCount > before.windowCount;
+      const isThere =
+        front?.app === before.front?.app
+          ? isNamesake && (hasMoreWindows || performance.now() - startedAt > NEW_WINDOW_MS)
+          : isNamesake || hasMoreWindows;
+      return isThere ? front?.app : undefined;
+    };
+    const app = await poll(LAUNCH_MS, arrived, signal);
+    if (app !== undefined) return app;
+    const advice = "Check that it starts in the guest, and that it has an accessibility tree.";
+    throw new PreactError("launch_failed", `"${command[0]}" brought no window to the front. ${advice}`);
+  }
+
+  /** The guest writes every picture to one file, so they are taken in turn. */
+  screenshot(): Promise<Uint8Array> {
+    const shot = this.#lastShot.then(() => this.#request("/screenshot"));
+    this.#lastShot = shot.catch(() => {});
+    return shot;
+  }
+
+  async #desktop(signal?: AbortSignal): Promise<Desktop> {
+    return readDesktop((await this.#json(treeSchema, "/accessibility", undefined, signal)).AT);
+  }
+
+  async #json<T>(schema: z.ZodType<T>, path: string, body?: object, signal?: AbortSignal): Promise<T> {
+    const text = (await this.#request(path, body, signal)).toString();
+    try {
+      return schema.parse(JSON.parse(text));
+    } catch {
+      throw failed(path, "something that is not OSWorld's", text);
+    }
+  }
+
+  async #request(path: string, body?: object, signal = AbortSignal.timeout(REQUEST_MS)): Promise<Buffer> {
+    const url = this.#url().replace(/\/$/, "");
+    const post = body && {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify(body),
+    };
+    const lost = (cause: Error): never => {
+      const why = messageOf(cause.cause ?? cause);
+      const advice = "Check that the virtual machine is running, and its address and port.";
+      throw new PreactError("guest_unreachable", `The guest at ${url} did not answer ${path} (${why}). ${advice}`, {
+        cause,
+      });
+    };
+    const response = await fetch(url + path, { ...post, signal, redirect: "manual" }).catch(lost);
+    const bytes = Buffer.from(await response.arrayBuffer().catch(lost));
+    if (!response.ok) throw failed(path, `status ${response.status}`, bytes.toString());
+    return bytes;
+  }
+}
+
+/** The guest quotes the command in some errors, and typed text is in that, as base64 of a JSON list. */
+function failed(path: string, what: string, answer: string): PreactError {
+  const quote = answer
+    .replace(/W3si[\w+/=]*/g, "…")
+    .trim()
+    .slice(-MAX_QUOTE_LENGTH);
+  return new PreactError(
+    "guest_failed",
+    `The guest answered ${path} with ${what}: ${quote}\nCorrect that in the guest.`,
+  );
+}

@@ -1,0 +1,81 @@
+// Reading the guest's accessibility tree, which comes as XML with every app in it.
+import { DOMParser, type Element, onErrorStopParsing } from "@xmldom/xmldom";
+import { messageOf, PreactError } from "../../core/errors.js";
+import type { Box } from "../../core/screen.js";
+import type { Front, Widget } from "../desktop/driver.js";
+import { isParked } from "../desktop/layout.js";
+import { widgetOf } from "../desktop/roles.js";
+
+const NAMESPACES = "https://accessibility.ubuntu.example.org/ns/";
+/** Always there, and says that it is active, under whichever app really is. */
+const SHELL = "gnome-shell";
+
+export interface Desktop {
+  front?: Front;
+  windowCount: number;
+}
+
+export function readDesktop(xml: string): Desktop {
+  const windows = childrenOf(parse(xml)).flatMap((app) =>
+    childrenOf(app)
+      .filter((node) => has(node, "showing"))
+      .map((node) => ({ app, node, name: app.getAttribute("name") ?? "" })),
+  );
+  const actives = windows.filter(({ node }) => has(node, "active"));
+  const active = actives.findLast(({ name }) => name !== SHELL) ?? actives[0];
+  const window = active && readNode(active.node);
+  if (!active || !window) return { windowCount: windows.length };
+  const popups = windows
+    .filter(({ app, node }) => app === active.app && node !== active.node && node.tagName === "window")
+    .flatMap(({ node }) => readNode(node) ?? []);
+  return { front: { app: active.name, window, popups }, windowCount: windows.length };
+}
+
+function parse(xml: string): Element {
+  let root: Element | null;
+  try {
+    // The default would also turn Unicode's line separators in a document's text into line breaks.
+    const parser = new DOMParser({ onError: onErrorStopParsing, normalizeLineEndings: (text) => text });
+    root = parser.parseFromString(xml, "text/xml").documentElement;
+  } catch (cause) {
+    const message = `The guest's accessibility tree is not whole XML (${messageOf(cause).slice(0, 200)}). See its log.`;
+    throw new PreactError("guest_failed", message, { cause });
+  }
+  if (root?.tagName === "desktop-frame") return root;
+  throw new PreactError("guest_failed", "The guest's accessibility tree is not that of Linux. Use the Ubuntu image.");
+}
+
+function readNode(node: Element): Widget | undefined {
+  const box = boxOf(node);
+  if (!has(node, "showing") || (box && isParked(box))) return undefined;
+  const text = node.firstChild?.nodeType === node.TEXT_NODE ? node.firstChild?.nodeValue : undefined;
+  const own = widgetOf({
+    role: node.tagName,
+    name: node.getAttribute("name") ?? "",
+    description: "",
+    text: text ?? node.getAttributeNS(`${NAMESPACES}value`, "value") ?? undefined,
+    isOn: has(node, "checked") || has(node, "pressed"),
+    isEnabled: has(node, "enabled") || has(node, "sensitive"),
+    isFocused: has(node, "focused"),
+    isSelected: has(node, "selected"),
+    isEditable: has(node, "editable"),
+    isMultiline: has(node, "multi_line"),
+  });
+  return own && { ...own, box, children: childrenOf(node).flatMap((child) => readNode(child) ?? []) };
+}
+
+function childrenOf(node: Element): Element[] {
+  return Array.from(node.childNodes).filter((child): child is Element => child.nodeType === node.ELEMENT_NODE);
+}
+
+function has(node: Element, state: string): boolean {
+  return node.getAttributeNS(`${NAMESPACES}state`, state) === "true";
+}
+
+function boxOf(node: Element): Box | undefined {
+  const pair = (name: string): number[] =>
+    node.getAttributeNS(`${NAMESPACES}component`, name)?.match(/-?\d+/g)?.map(Number) ?? [];
+  const [[x, y = 0], [width = -1, height = 0]] = [pair("screencoord"), pair("size")];
+  // A size of -1 means that the node has no place of its own.
+  return x === undefined || width < 0 ? undefined : { x, y, width, height };
+}
