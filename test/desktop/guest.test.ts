@@ -16,6 +16,7 @@ const tree = (...apps) => ({
   AT: `<desktop-frame xmlns:st="${NS}/state" xmlns:cp="${NS}/component">${apps.join("")}</desktop-frame>`,
 });
 const SEND = node("push-button", "Send", [10, 10]);
+const inputsOf = (command) => JSON.parse(Buffer.from(command[3], "base64").toString());
 const DONE = { returncode: 0, output: "", error: "" };
 
 async function guest(routes) {
@@ -32,7 +33,7 @@ async function guest(routes) {
   onTestFinished(stop);
   const executor = osworld({ url: `http://127.0.0.1:${server.address().port}` });
   const at = async (name) => ({ ref: (await executor.observe()).elements.find((each) => each.name === name).ref });
-  const inputs = () => commands.flatMap((command) => JSON.parse(Buffer.from(command[3], "base64").toString()));
+  const inputs = () => commands.flatMap(inputsOf);
   return { executor, commands, inputs, at, stop };
 }
 const showing = (...apps) => ({ "/accessibility": () => tree(...apps) });
@@ -104,6 +105,56 @@ test("a run on a dead guest fails, and says so", async () => {
   stop();
   const result = await createAgent({ executor, store: memoryStore(), doer: scriptedDoer() }).run("Send it");
   expect(result).toMatchObject({ status: "failed", error: { code: "guest_unreachable" } });
+});
+
+describe("a form whose fields have no names of their own", () => {
+  async function taught() {
+    const state = { labels: ["City", "County"], buttons: ["Send", "Clear"], texts: {}, pressed: [], focus: "" };
+    const field = (label, row) =>
+      node("label", label, [0, row * 30]) +
+      node("entry", "", [100, row * 30], state.texts[label] ?? "", `st:focused="${state.focus === label}"`);
+    const shown = () => [
+      ...state.labels.map(field),
+      ...state.buttons.map((name, index) => node("push-button", name, [index * 100, 100])),
+      ...state.pressed.map((name) => node("label", `${name} is done`, [0, 200])),
+    ];
+    const { executor } = await guest({
+      "/accessibility": () => tree(app("form", shown().join(""))),
+      "/execute": ({ command }) => {
+        for (const { type, x, y, text } of inputsOf(command)) {
+          if (type === "text") state.texts[state.focus] = text;
+          if (type === "click" && y < 100) state.focus = state.labels[Math.floor(y / 30)];
+          if (type === "click" && y >= 100) state.pressed.push(state.buttons[Math.floor(x / 100)]);
+        }
+        return DONE;
+      },
+    });
+    const store = memoryStore();
+    const run = (city, doer?) =>
+      createAgent({ executor, store, doer }).run("Enter {city} and clear", {
+        params: { city },
+        verify: () => state.texts.City === city && state.pressed.length > 0,
+      });
+    const doer = scriptedDoer((hands) =>
+      hands.fill({ role: "textbox", name: "City" }, "Bern").then(() => hands.click("Clear")),
+    );
+    expect(await run("Bern", doer)).toMatchObject({ status: "succeeded" });
+    return { state: Object.assign(state, { texts: {}, pressed: [] }), run };
+  }
+
+  test("fills City after it has changed places with County", async () => {
+    const { state, run } = await taught();
+    state.labels.reverse();
+    expect(await run("Chur")).toMatchObject({ status: "succeeded", mode: "replay" });
+    expect(state.texts).toEqual({ City: "Chur" });
+  });
+
+  test("never presses Send once Clear is gone", async () => {
+    const { state, run } = await taught();
+    state.buttons = ["Send"];
+    expect(await run("Chur")).toMatchObject({ status: "failed", error: { message: expect.stringContaining("Clear") } });
+    expect(state.pressed).toEqual([]);
+  });
 });
 
 describe("a menu's command", () => {
