@@ -3,6 +3,7 @@ import { PreactError, secret } from "preact-sdk";
 import { fakeModel } from "preact-sdk/testing";
 import { expect, test } from "vitest";
 import { ADD, failed, replayed, shop, start } from "../core/shop.js";
+import { idIn } from "./vendors/listed.js";
 
 const gesture = (...gestures) => ({ calls: [{ gestures }] });
 const call = (name, args) => gesture({ type: "function", name, args });
@@ -14,9 +15,7 @@ function playing(turns, more = {}) {
   const model = fakeModel({
     ...more,
     replies() {
-      const lines = model.prompts.flatMap(({ text }) => text.split("\n"));
-      const id = (label) =>
-        Number(/\d+/.exec(lines.findLast((line) => /^[=+]?\d+ /.test(line) && line.includes(label)))[0]);
+      const id = (label) => idIn(model.prompts.map(({ text }) => text).join("\n"), label);
       const turn = turns[Math.min(model.prompts.length, turns.length) - 1];
       if (turn instanceof Error) throw turn;
       return typeof turn === "function" ? turn(id) : turn;

@@ -12,6 +12,8 @@ beforeAll(async () => {
 });
 afterAll(() => browser.close());
 
+export const newPage = (options) => browser.newPage(options);
+
 const PRELUDE = `<!doctype html><meta charset=utf-8><script>
   const $ = (selector) => document.querySelector(selector);
   const post = (data, path = "/save") => fetch(path, { method: "POST", body: JSON.stringify(data) });
