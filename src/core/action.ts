@@ -11,6 +11,10 @@ export interface ClickOptions {
   holdMs?: number;
 }
 
+export const READ_KINDS = ["number", "list", "table"] as const;
+/** What a read gives in place of text. A table is a list of rows, each keyed by its columns' headers. */
+export type ReadKind = (typeof READ_KINDS)[number];
+
 /** The core answers `read`, `download`, `wait`, `tool` and `switch` itself. The rest go to the executor. */
 export type Action =
   | ({ type: "click"; at: Where } & ClickOptions)
@@ -32,7 +36,7 @@ export type Action =
   | { type: "download"; at: Where; as: string }
   | { type: "open"; target: string }
   | { type: "back" }
-  | { type: "read"; at: Where; as: string }
+  | { type: "read"; at: Where; as: string; kind?: ReadKind }
   | { type: "wait"; ms: number }
   /** Calls one of the run's `tools`. */
   | { type: "tool"; name: string; args?: Record<string, string>; as?: string }
@@ -70,7 +74,7 @@ export const actionSchema: z.ZodType<Action> = z.discriminatedUnion("type", [
   z.object({ type: z.literal("download"), at, as: z.string().min(1) }),
   z.object({ type: z.literal("open"), target: z.string().min(1) }),
   z.object({ type: z.literal("back") }),
-  z.object({ type: z.literal("read"), at, as: z.string().min(1) }),
+  z.object({ type: z.literal("read"), at, as: z.string().min(1), kind: z.enum(READ_KINDS).optional() }),
   z.object({ type: z.literal("wait"), ms: z.number().min(0).max(MAX_WAIT_MS) }),
   z.object({
     type: z.literal("tool"),

@@ -14,6 +14,8 @@ export interface Recording {
   /** A template. It has slots only for the parameters that the host gave, and for secrets. */
   goal: string;
   values: Values;
+  /** The items of the values that the host gave as lists. */
+  lists?: Record<string, string[]>;
   /** Whether to look in the goal's words for further parameters. */
   infer: boolean;
   /** The names of the run's secrets. Where one was typed or shown, the recording has `{name}`. */

@@ -27,6 +27,12 @@ export function applyRule(rule: string, value: string, today: Date): string | un
   return date && formatDate(date, format);
 }
 
+/** The amount that is all of the text, give or take a currency sign. */
+export function numberIn(text: string): number | undefined {
+  const amount = formatAmount(text, "1234.#");
+  return amount === undefined ? undefined : Number(amount);
+}
+
 function formatAmount(value: string, format: string): string | undefined {
   const [, sign, whole, fraction = ""] = AMOUNT.exec(value.trim()) ?? [];
   const [, separator = "", mark, places] = NUMBER_FORMAT.exec(format) ?? [];

@@ -1,6 +1,6 @@
 // The skill format. Every string that describes the screen is a template: see template.ts.
 import { z } from "zod";
-import { clickOptions, nameSchema, spotSchema } from "./action.js";
+import { clickOptions, nameSchema, READ_KINDS, spotSchema } from "./action.js";
 import { PreactError } from "./errors.js";
 
 export const FORMAT = 1;
@@ -79,8 +79,9 @@ const plainStep = z.discriminatedUnion("type", [
   stepOf("drag", { target, to: target, spot: spotSchema.optional() }),
   stepOf("upload", { target, files: z.array(z.string()).min(1) }),
   stepOf("download", { target, as: z.string() }),
-  stepOf("read", { target, as: z.string() }),
-  stepOf("open", { address: z.string() }),
+  stepOf("read", { target, as: z.string(), kind: z.enum(READ_KINDS).optional() }),
+  // With no address, it opens the run's `start`.
+  stepOf("open", { address: z.string().optional() }),
   stepOf("back", {}),
   stepOf("switch", { surface: z.string() }),
   stepOf("tool", { name: z.string(), args: attributes.optional(), as: z.string().optional() }),
@@ -99,7 +100,6 @@ export type ControlStep = Pick<PlainStep, "intent" | "before" | "after" | "commi
         steps: Step[];
         columns?: Record<string, string>;
         where?: Record<string, string>;
-        fromOne?: boolean;
       }
     | { type: "call"; skill: string; version?: number; params?: Record<string, string> }
   );
@@ -130,8 +130,6 @@ const step: z.ZodType<Step> = z.discriminatedUnion("type", [
     /** For a table: the slot that each column fills, and what a row's columns must hold. */
     columns: z.record(nameSchema, z.string()).optional(),
     where: attributes.optional(),
-    /** It was learned from a single item, so where it begins and ends is a guess. */
-    fromOne: z.boolean().optional(),
   }),
   z.strictObject({
     type: z.literal("call"),

@@ -4,6 +4,7 @@ import { destinationOf, locate } from "../core/locate/locate.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Values } from "../core/params.js";
 import { ruledSlotsIn, withRules } from "../core/rules.js";
+import { itemsOf } from "../core/run/items.js";
 import type { Program, Step } from "../core/skill.js";
 import { allSteps, outputsOf, slotsUsedBy, targetOf } from "../core/step.js";
 import { slotsOf } from "../core/template.js";
@@ -30,7 +31,14 @@ export function retrace({ steps, recording }: Candidate["lessons"][number], give
   const outputs = recording.moments.flatMap(({ action, output }) =>
     "as" in action && action.as && output !== undefined ? [[action.as, output]] : [],
   );
-  const values = withRules({ ...Object.fromEntries(outputs), ...given }, ruledSlotsIn(steps));
+  const whole: Values = { ...Object.fromEntries(outputs), ...given, ...recording.values };
+  // A loop's steps were compiled from its first round.
+  const firstItems = allSteps(steps).flatMap((step) => {
+    if (step.type !== "forEach") return [];
+    const source = recording.lists?.[step.list] ?? JSON.parse(whole[step.list] ?? "[]");
+    return itemsOf(step, source, whole).slice(0, 1);
+  });
+  const values = withRules(Object.assign(whole, ...firstItems), ruledSlotsIn(steps));
   const picks = (step: Step, { before, ref }: (typeof recording.moments)[number]): boolean => {
     const tree = Tree.of(before);
     const target = targetOf(step);

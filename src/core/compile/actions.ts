@@ -4,13 +4,14 @@ import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
 import { datesIn } from "../dates.js";
 import { nameOf } from "../locate/labels.js";
-import { CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { locate } from "../locate/locate.js";
+import { CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
 import { literal, parseTemplate, slotsOf, templateOf } from "../template.js";
-import { isPickable } from "./appearance.js";
+import { containerOf, isPickable } from "./appearance.js";
 import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
 import type { Move } from "./moves.js";
@@ -86,7 +87,7 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
     case "download":
       return target && { type: "download", target, as: action.as };
     case "read":
-      return target && { type: "read", target, as: action.as };
+      return target && { type: "read", target, as: action.as, kind: action.kind };
     case "open":
       return { type: "open", address: addressOf(action.target, start, wording.values) };
     case "tool": {
@@ -108,6 +109,9 @@ function question({ action }: Move): BareStep {
 
 function targetFor({ action, element, before: tree }: Move, wording: Wording): Target | undefined {
   if (!element) return undefined;
+  // A whole list is known by what it is, since what it holds is the answer.
+  const list = action.type === "read" && LISTS.has(element.role) && containerOf(tree, element, wording);
+  if (list && locate(tree, list, wording.values).length === 1) return list;
   // The note "Save" does not make the Save button a parameter.
   const isData = isPickable(tree, element) || (tree.closest(element, RECORDS) && element.role !== "button");
   return identify({

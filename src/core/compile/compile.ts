@@ -3,10 +3,13 @@
 import type { Recording } from "../compiler.js";
 import type { Values } from "../params.js";
 import { lessonOf, typeOf } from "../recall/bind.js";
-import type { Param, Program } from "../skill.js";
+import { ruledSlotsIn } from "../rules.js";
+import type { Param, Program, Step } from "../skill.js";
 import { outputsOf, slotsUsedBy } from "../step.js";
 import { fill, literal, parseTemplate, slotsOf } from "../template.js";
 import { withAnyFileName } from "./files.js";
+import { listsOf } from "./lists.js";
+import { withLoop } from "./loops.js";
 import { movesOf } from "./moves.js";
 import { withoutPaging } from "./paging.js";
 import { inferParameters } from "./parameters.js";
@@ -24,15 +27,31 @@ export function compile(recording: Recording): Program {
     ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
     : { goal: recording.goal, values: {} };
   const values = { ...recording.values, ...inferred.values };
-  const flat = withAnyFileName(stepsOf(moves, new Wording(inferred.goal, values, secrets), recording), moves);
-  const steps = recording.fromStart ? withSignIn(flat, { ...recording, values }, moves) : flat;
+  function compileWith(item: Values): Step[] {
+    const flat = withAnyFileName(
+      stepsOf(moves, new Wording(inferred.goal, { ...values, ...item }, secrets), recording),
+      moves,
+    );
+    return recording.fromStart ? withSignIn(flat, { ...recording, values }, moves) : flat;
+  }
+  const plain = compileWith({});
+  const { lists = {} } = recording;
+  const looped = listsOf(lists, moves, new Wording(inferred.goal, values, secrets)).map((list) =>
+    withLoop(plain, list, compileWith),
+  );
+  const steps = looped.find(Boolean) ?? plain;
   const { answered } = recording;
   if (answered) steps.push({ type: "ask", intent: `Work out the ${answered}`, action: "answer", as: answered });
 
   const used = slotsUsedBy(steps);
   const text = pinUnused(inferred.goal, values, used);
   const names = new Set([...slotsOf(text), ...[...used].filter((name) => !reads.includes(name) || name in values)]);
-  const paramOf = (name: string): Param => (secrets.includes(name) ? { type: "secret" } : typeOf(values[name] ?? ""));
+  function paramOf(name: string): Param {
+    if (secrets.includes(name)) return { type: "secret" };
+    if ((lists[name]?.length ?? 1) !== 1) return { type: "list" };
+    const isDate = ruledSlotsIn(steps).some((slot) => slot.startsWith(`${name}|date:`));
+    return isDate ? { type: "text" } : typeOf(values[name] ?? "");
+  }
   const params = Object.fromEntries([...names].map((name) => [name, paramOf(name)]));
   const inGoal = Object.fromEntries(Object.entries(values).filter(([name]) => slotsOf(text).includes(name)));
 

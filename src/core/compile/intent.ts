@@ -31,7 +31,7 @@ export function intentOf(step: BareStep): string {
     case "read":
       return `Read ${describeTarget(step.target)} as ${step.as}`;
     case "open":
-      return `Open ${step.address}`;
+      return `Open ${step.address ?? "the start"}`;
     case "back":
       return "Go back";
     case "switch":

@@ -4,7 +4,8 @@ import { holds } from "../locate/conditions.js";
 import { RECORDS } from "../locate/roles.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Values } from "../params.js";
-import type { Condition, Fact, Step } from "../skill.js";
+import { ruledSlotsIn } from "../rules.js";
+import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
 import { isSetting, targetOf } from "../step.js";
 import { slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
@@ -21,13 +22,16 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
   const readings = moves.flatMap(({ output }) => output ?? []);
   const lastWrite = moves.findLastIndex(({ writes }) => writes.length > 0);
   const signing = new Set(signInOf(moves));
+  const ruled = ruledSlotsIn(planned.map(({ step }) => step));
   let fields: Fact[] = [];
 
   return planned.map(({ step, move, wording }, index) => {
     const own = targetOf(step);
     const isExempt = signing.has(move);
     const writes =
-      isExempt || isSupersededDraft(moves, index, wording.values) ? [] : expectedWrites(move.writes, wording.values);
+      isExempt || isSupersededDraft(moves, index, wording.values)
+        ? []
+        : expectedWrites(move.writes, wording.values).map((write) => asEntered(write, ruled));
     // An app that is seen to write later would have been seen to write here.
     const isLast = index === moves.length - 1;
     const mayBeBlind =
@@ -55,6 +59,12 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
 
     return withoutBlanks({ ...step, before, after, commit: isCommit || undefined, writes });
   });
+}
+
+/** A value that was reformatted travels in its new spelling. That the old one fits as well may be chance. */
+function asEntered(write: ExpectedWrite, ruled: string[]): ExpectedWrite {
+  const used = write.carries.filter((name) => !name.includes("|") || ruled.includes(name));
+  return { ...write, carries: used.filter((name) => !used.some((slot) => slot.startsWith(`${name}|`))) };
 }
 
 function enteredBy(step: Step): string | undefined {

@@ -68,7 +68,8 @@ async function enterBranch(attempt: Attempt, script: Script, step: Control<"bran
 }
 
 function enterLoop(attempt: Attempt, script: Script, step: Control<"forEach">): undefined {
-  const items = itemsOf(step, attempt);
+  const { locals, params, outputs, values } = attempt;
+  const items = itemsOf(step, locals[step.list] ?? params[step.list] ?? outputs[step.list], values);
   const gathered = outputsOf(step.steps).map((name): [string, Json[]] => [name, []]);
   const block: Block = {
     step,

@@ -163,6 +163,7 @@ function actionFor(step: Exclude<Step, { type: "drag" }>, { element }: Aim, valu
     case "download":
       return { type: "download", at, as: step.as };
     case "open": {
+      if (step.address === undefined) return { type: "open", target: base };
       const isWeb = isUrl(step.address) || (isUrl(base) && step.address.startsWith("/"));
       const encoded = Object.fromEntries(
         Object.entries(values).map(([name, value]) => [name, encodeURIComponent(value)]),

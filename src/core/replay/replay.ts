@@ -4,9 +4,11 @@ import { describeCondition } from "../compile/intent.js";
 import { Wording } from "../compile/wording.js";
 import { type ErrorCode, PreactError } from "../errors.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
-import { namesRecord } from "../locate/locate.js";
+import { locate, namesRecord } from "../locate/locate.js";
 import { Tree } from "../locate/tree.js";
 import { type Sighting, sceneOf } from "../locate/watch.js";
+import type { Json } from "../params.js";
+import { readingOf } from "../readings.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Run } from "../run/run.js";
@@ -113,7 +115,7 @@ class Player {
       await seek(this.#attempt, step);
       return undefined;
     }
-    if (step.type === "read") this.#attempt.outputs[step.as] = run.vault.mask(aim.text ?? "");
+    if (step.type === "read") this.#attempt.outputs[step.as] = run.vault.maskData(await this.#read(step, aim));
     if (step.type === "read" || aim.isDone) return this.#advance(step, false);
 
     const earlier = repeatedBy(this.#attempt, step, aim);
@@ -130,6 +132,15 @@ class Player {
     if (++this.#tries.misses > MAX_MISSES)
       throw this.#failure("blocked", "the target kept moving from under the input.");
     return undefined;
+  }
+
+  /** Plain text comes with the aim. Anything else takes one more look. */
+  async #read({ target, kind }: Extract<Step, { type: "read" }>, aim: Aim): Promise<Json> {
+    if (!kind) return aim.text ?? "";
+    const tree = Tree.of(await this.#run.surface.observe());
+    const [element, ...others] = locate(tree, target, this.#attempt.values);
+    if (!element || others.length > 0) throw this.#failure("target_missing", "it changed as it was being read.");
+    return readingOf(tree, element, kind);
   }
 
   async #check(sent: Sent): Promise<Bearing> {

@@ -4,7 +4,8 @@ import { identityOnly } from "../compile/conditions.js";
 import { intentOf } from "../compile/intent.js";
 import type { Candidate } from "../gate.js";
 import type { Scene } from "../locate/conditions.js";
-import type { Values } from "../params.js";
+import type { Params, Values } from "../params.js";
+import { listsForOne } from "../run/items.js";
 import type { Condition, ControlStep, Skill, Step, Target } from "../skill.js";
 import { actionOf, isControl, targetOf } from "../step.js";
 import type { StoredSkill } from "../store.js";
@@ -39,6 +40,8 @@ export class Script {
   callees: ReadonlyMap<string, Skill> = new Map();
   /** Another skill's sign-in, for a skill that was learned while signed in. */
   borrowedSignIn?: Step;
+  /** It goes through a list, though the skill was proved for one value. */
+  isStretched = false;
   checkpoint: Checkpoint = { index: 0 };
   #alternatives: StoredSkill[];
   /** From the outermost. */
@@ -68,7 +71,19 @@ export class Script {
       const length = to - from - (this.steps.length - steps.length);
       steps = steps.toSpliced(from, length, block.close(steps.slice(from, from + length)));
     }
-    return steps;
+    if (!this.isStretched) return steps;
+    const isWayBack = (step: Step): boolean => step.type === "open" && step.address === undefined;
+    return steps.flatMap((step) => (step.type === "forEach" ? step.steps.filter((each) => !isWayBack(each)) : step));
+  }
+
+  /** If a list is given where the skill takes one value, does all of the skill for each item. */
+  stretch(params: Params, hasStart: boolean): void {
+    const [list] = listsForOne(this.stored.skill, params);
+    if (list === undefined) return;
+    const wayBack: Step[] = hasStart ? [{ type: "open", intent: intentOf({ type: "open" }) }] : [];
+    const loop = { type: "forEach" as const, list, steps: [...wayBack, ...this.steps] };
+    this.steps = [{ ...loop, intent: intentOf(loop) }];
+    this.isStretched = true;
   }
 
   get isHealed(): boolean {

@@ -34,12 +34,19 @@ export class Attempt {
     );
   }
 
+  /** The parameters that are lists, but for one that a loop is going through. */
+  get lists(): Record<string, string[]> {
+    const isList = (entry: [string, unknown]): entry is [string, string[]] =>
+      Array.isArray(entry[1]) && !Object.hasOwn(this.locals, entry[0]);
+    return Object.fromEntries(Object.entries(this.params).filter(isList));
+  }
+
   /** What templates are filled from: the parameters, and the outputs so far. */
   get values(): Values {
     const outputs = Object.entries(this.outputs).map(([name, value]) => [name, outputText(value)]);
     // A whole list is no value for a rule: its items are, inside their loop.
     const isList = (name: string): boolean =>
-      Array.isArray(this.params[name] ?? this.outputs[name]) && !(name in this.locals);
+      Array.isArray(this.params[name] ?? this.outputs[name]) && !Object.hasOwn(this.locals, name);
     const slots = [...this.#ruledSlots].filter((slot) => !isList(slot.replace(/\|.*/s, "")));
     return withRules({ ...Object.fromEntries(outputs), ...this.paramValues }, slots, this.#today);
   }

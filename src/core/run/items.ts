@@ -1,18 +1,22 @@
 // What a loop goes through.
 import { PreactError } from "../errors.js";
-import type { Json, Values } from "../params.js";
-import type { Step } from "../skill.js";
+import type { Json, Params, Values } from "../params.js";
+import type { Skill, Step } from "../skill.js";
 import { matcher } from "../template.js";
-import { type Attempt, outputText } from "./attempt.js";
+import { outputText } from "./attempt.js";
 
 type Loop = Extract<Step, { type: "forEach" }>;
 
+/** The parameters for which the skill takes one value, and is given none or several. */
+export function listsForOne({ params: types }: Pick<Skill, "params">, params: Params): string[] {
+  return Object.keys(types).filter((name) => {
+    const value = params[name];
+    return Array.isArray(value) && value.length !== 1 && types[name]?.type !== "list";
+  });
+}
+
 /** The values of each round. A parameter that is no list is a list of one. */
-export function itemsOf(
-  { list, columns = {}, where = {} }: Loop,
-  { params, outputs, locals, values }: Attempt,
-): Values[] {
-  const source = locals[list] ?? params[list] ?? outputs[list];
+export function itemsOf({ list, columns = {}, where = {} }: Loop, source: unknown, values: Values): Values[] {
   const items: unknown[] = Array.isArray(source) ? source : [source];
   const cell = (row: unknown, column: string): string => {
     if (typeof row === "object" && row !== null && Object.hasOwn(row, column))

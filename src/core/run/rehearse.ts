@@ -65,6 +65,7 @@ export class Stage {
       const goal = this.#skill.phrasings[0]?.text ?? run.goal;
       const script = new Script(stored);
       script.callees = this.#callees;
+      script.stretch(params, run.options.start !== undefined);
       await follow(attempt, script, { goal, mayHeal: false, inferred: [], isDone: async () => false });
       const answer = await verify(run, attempt.outputs, hosts);
       if (!answer?.passed)

@@ -6,10 +6,10 @@ import { mayCommit } from "../compile/commits.js";
 import type { Moment, Recording } from "../compiler.js";
 import type { Session, Usage } from "../doer.js";
 import { asPreactError, PreactError } from "../errors.js";
-import { textOf } from "../locate/labels.js";
 import { coveredScreenshot } from "../model/screenshot.js";
 import { addUsage } from "../model/usage.js";
 import { check, DEFAULT_BUDGET } from "../options.js";
+import { readingOf } from "../readings.js";
 import type { Screen, ScreenElement } from "../screen.js";
 import { fill } from "../template.js";
 import { link, sleep, until } from "../time.js";
@@ -81,14 +81,14 @@ export class DoerSession {
 
   /** What the doer has done, with every secret masked, those that came to light late included. */
   recording(fromStart: boolean): Recording {
-    const { run, paramValues } = this.#attempt;
+    const { run, paramValues, lists } = this.#attempt;
     const { vault, options } = run;
     const moments = this.#moments.map((moment) => maskMoment(moment, vault));
     const end = this.#end ? this.#masked(this.#end) : (moments.at(-1)?.after as Screen);
     const infer = fromStart && Object.keys(paramValues).length === 0;
     const goal = vault.mask(this.#mandate.goal);
     const work = { moments, end, ...(this.#answered && { answered: this.#answered }) };
-    return { goal, values: paramValues, infer, secrets: vault.names, start: options.start, fromStart, ...work };
+    return { goal, values: paramValues, lists, infer, secrets: vault.names, start: options.start, fromStart, ...work };
   }
 
   #masked(screen: Screen): Screen {
@@ -165,7 +165,7 @@ export class DoerSession {
     const sent = "text" in action ? { ...action, text: await this.#typist.reveal(action.text, element) } : action;
     const { result, commit } =
       action.type === "read"
-        ? { result: attempt.run.vault.mask(textOf(tree, element as ScreenElement)), commit: false }
+        ? { result: attempt.run.vault.maskData(readingOf(tree, element as ScreenElement, action.kind)), commit: false }
         : await doDeed(attempt, { action: sent, intent, moment }, this.#stop);
 
     if ("as" in action && action.as) {

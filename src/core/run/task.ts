@@ -17,7 +17,7 @@ import { Attempt } from "./attempt.js";
 import { calleesOf, callsIn } from "./callees.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
-import { checkNeeds } from "./needs.js";
+import { checkNeeds, misfitOf } from "./needs.js";
 import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
@@ -81,8 +81,12 @@ export class Task {
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
     const app = this.#app;
-    const match = await findSkill(run, this.#library, { app, hasVerifier: run.options.verify !== undefined });
-    if (match || run.doer) return match;
+    const hasVerifier = run.options.verify !== undefined;
+    const match = await findSkill(run, this.#library, { app, hasVerifier });
+    const misfit = match && misfitOf(match, hasVerifier);
+    if (misfit) run.notes.push(run.vault.mask(misfit));
+    else if (match) return match;
+    if (run.doer) return undefined;
     const why = run.notes.join(" ") || "Run it once with a doer and a verifier to learn one.";
     throw new PreactError("no_skill", `No proven skill for ${app} fits this goal, and there is no doer. ${why}`);
   }
@@ -101,6 +105,7 @@ export class Task {
     script.borrowedSignIn = loan?.step;
     this.attempt = new Attempt(this.#run, { ...loan?.params, ...params });
     checkNeeds(this.attempt, script);
+    script.stretch(params, options.start !== undefined);
     return script;
   }
 
@@ -153,8 +158,8 @@ export class Task {
       await this.#conclude();
     } catch (error) {
       if (run.settings.learn) this.#library.count(script.stored, false, performance.now() - startedAt);
-      // After a model's choice, the choice may be what is wrong.
-      const isClear = !run.journal.has("unknown") && !paraphrase;
+      // After a model's choice, the choice may be what is wrong. So may doing it item by item.
+      const isClear = !run.journal.has("unknown") && !paraphrase && !script.isStretched;
       await this.#review(script, isClear ? afterFailure(script, error, this.attempt.hasDoerRun) : undefined);
       throw error;
     }

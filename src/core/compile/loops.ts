@@ -1,0 +1,80 @@
+// Steps that were done alike for each item of a list become a loop.
+import { isDeepStrictEqual } from "node:util";
+import { factsOf } from "../locate/conditions.js";
+import type { Values } from "../params.js";
+import type { Condition, Fact, Step } from "../skill.js";
+import { actionOf, slotsUsedBy, textsIn } from "../step.js";
+import { slotsOf, templateOf } from "../template.js";
+import { withoutBlanks } from "./blanks.js";
+import { anyOf } from "./conditions.js";
+import { intentOf } from "./intent.js";
+import type { List } from "./lists.js";
+
+/** `compileWith` gives the same steps, with slots for an item's values. Gives nothing unless every round was alike. */
+export function withLoop(
+  steps: Step[],
+  { loop, items }: List,
+  compileWith: (item: Values) => Step[],
+): Step[] | undefined {
+  if (items.length < 2) return undefined;
+  const slots = Object.keys(items[0] ?? {});
+  const usesItem = (step: Step): boolean => slots.some((name) => slotsUsedBy([step]).has(name));
+  const views = items.map(compileWith);
+  const [first = -1, second = -1] = views.map((view) => view.findIndex(usesItem));
+  const length = second - first;
+  if (first < 0 || length < 1) return undefined;
+
+  const texts = items.flatMap(Object.values).filter((text) => text !== "");
+  const namesItem = (data: unknown): boolean =>
+    textsIn(data).some((text) => texts.some((item) => slotsOf(templateOf(text, { item })).length > 0));
+
+  for (let from = Math.max(0, first - length + 1); from <= first; from++) {
+    const rounds = views.map((view, round) => view.slice(from + round * length, from + (round + 1) * length));
+    const [before, after] = [steps.slice(0, from), steps.slice(from + items.length * length)];
+    const [model = []] = rounds;
+    // After its last item, a doer has no need to go back to the list.
+    const isRepeated = (step: Step, at: number): boolean =>
+      rounds.every((round) => (round[at] ? isAlike(round[at], step) : !step.commit && !usesItem(step)));
+    if (!model.every(isRepeated) || [...before, ...after].some((step) => namesItem(actionOf(step)))) continue;
+
+    const general = (step: Step): Step => common([step], namesItem);
+    const body = model.map((_, at) =>
+      common(
+        rounds.flatMap((round) => round[at] ?? []),
+        namesItem,
+      ),
+    );
+    const bare = { type: "forEach" as const, ...loop, steps: body };
+    return [...before.map(general), { ...bare, intent: intentOf(bare) }, ...after.map(general)];
+  }
+  return undefined;
+}
+
+function isAlike(a: Step, b: Step): boolean {
+  const [one, other] = [a, b].map((step) =>
+    JSON.stringify(actionOf(step), (key, value) => (key === "hints" ? undefined : value)),
+  );
+  return one === other;
+}
+
+/** The step with what it checked in every round, less whatever spells out one of today's items. */
+function common(rounds: Step[], namesItem: (data: unknown) => boolean): Step {
+  const step = rounds[0] as Step;
+  const general = (conditions: Condition[] = []): Fact[] =>
+    conditions.flatMap(factsOf).filter((fact) => !namesItem(fact));
+  const shared = (when: "before" | "after"): Condition[] =>
+    (step[when] ?? []).flatMap((condition) => {
+      const facts = general([condition]).filter((fact) =>
+        rounds.every((round) => general(round[when]).some((other) => isDeepStrictEqual(other, fact))),
+      );
+      return facts.length > 0 ? [anyOf(facts)] : [];
+    });
+  const after = shared("after");
+  if (after.length === 0 && rounds.every((round) => round.after?.length)) {
+    const signs = rounds.map((round): Fact => general(round.after)[0] ?? { is: "changed" });
+    after.push(anyOf(signs));
+  }
+  const writes = step.writes?.map((write) => (namesItem(write.path) ? { ...write, path: "{*}" } : write));
+  const commit = rounds.some((round) => round.commit) || undefined;
+  return withoutBlanks({ ...step, before: shared("before"), after, commit, writes }) as Step;
+}
