@@ -8,6 +8,7 @@ import { dumps, readTree } from "./dump.js";
 import { Emulator } from "./emulator.js";
 import { discover, type GrpcEndpoint } from "./emulator-discovery.js";
 import { commandFor, type Stroke, touch } from "./gestures.js";
+import { Hints } from "./hints.js";
 import { CLOSE_KEYBOARD, clearing, isTypable, pressing, typing, untypable } from "./keyboard.js";
 import { type Look, lookOf } from "./look.js";
 import { TreeServer } from "./tree-server.js";
@@ -49,6 +50,7 @@ export class Device {
   readonly adb: Adb;
   readonly #grpc: AndroidOptions["grpc"];
   readonly #server?: TreeServer;
+  readonly #hints = new Hints();
   #emulator?: Promise<Emulator | undefined>;
   #look?: Look;
   #looks = 0;
@@ -66,7 +68,7 @@ export class Device {
     const read = async (): Promise<Look> => {
       this.#look = undefined;
       const { hierarchy, facts } = await readTree(this.adb, server ? (ms) => server.read(ms) : dumps(this.adb));
-      this.#look = lookOf(hierarchy, facts, `a${++this.#looks}`);
+      this.#look = lookOf(hierarchy, facts, `a${++this.#looks}`, this.#hints);
       return this.#look;
     };
     const look = this.#reading.then(read, read);

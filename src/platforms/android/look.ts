@@ -1,6 +1,7 @@
 // One look at the device: the screen for the core, and what input needs to know of it.
 import { centreOf } from "../../core/locate/ground.js";
 import type { Point, Screen, ScreenElement } from "../../core/screen.js";
+import type { Hints } from "./hints.js";
 import { type Part, partsOfWindow } from "./parts.js";
 import type { Hierarchy } from "./views.js";
 
@@ -17,7 +18,7 @@ export interface Look {
 export const DISPLAY_FACTS = "wm size; dumpsys input_method | grep mInputShown";
 
 /** `facts` is what `DISPLAY_FACTS` printed. Refs begin with `tag`, so that none outlives its look. */
-export function lookOf({ root, rotation }: Hierarchy, facts: string, tag: string): Look {
+export function lookOf({ root, rotation, hasHints }: Hierarchy, facts: string, tag: string, hints: Hints): Look {
   const elements: ScreenElement[] = [];
   const grips = new Map<string, Point>();
   const list = ({ children, grip, ...part }: Part, parent?: string): void => {
@@ -33,7 +34,7 @@ export function lookOf({ root, rotation }: Hierarchy, facts: string, tag: string
   const { x, y, ...extent } = root.box;
   const [width = x + extent.width, height = y + extent.height] = rotation % 2 ? upright.toReversed() : upright;
   return {
-    screen: { app: root.app, location: root.app, size: { width, height }, elements },
+    screen: { app: root.app, location: root.app, size: { width, height }, elements: hasHints ? elements : hints.name(elements) },
     grips,
     isKeyboardUp: facts.includes("mInputShown=true"),
     isNative: rotation === 0 && sizes.length === 1,

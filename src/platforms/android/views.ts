@@ -22,6 +22,8 @@ export interface Hierarchy {
   root: View;
   /** In quarter turns. */
   rotation: number;
+  /** Whether its source tells a field's hint from its text. */
+  hasHints: boolean;
 }
 
 export const SYSTEM_UI = "com.android.systemui";
@@ -33,7 +35,7 @@ export function parseHierarchy(output: string): Hierarchy | undefined {
   if (!top) return undefined;
   const windows = viewsIn(top);
   const root = windows.find(({ app }) => app !== SYSTEM_UI) ?? windows[0];
-  return root && { root, rotation: Number(top.getAttribute("rotation")) };
+  return root && { root, rotation: Number(top.getAttribute("rotation")), hasHints: /\s(hint|displayed)="/.test(output) };
 }
 
 /** The view and all within it. */
