@@ -20,7 +20,9 @@ export class Hints {
     const isSameForm = fields.some((other) => other !== field && earlier.some((then) => then.value === other.value));
     const mayBeIt = earlier.filter((then) => isSameForm && (focused || then.value === value));
     const inPlace = mayBeIt.find((then) => then.box.x === box.x && then.box.y === box.y);
-    const [moved, twin] = mayBeIt.filter((then) => !fields.some((other) => other !== field && other.value === then.value));
+    const [moved, twin] = mayBeIt.filter(
+      (then) => !fields.some((other) => other !== field && other.value === then.value),
+    );
     return ((twin ? undefined : moved) ?? inPlace)?.name ?? value;
   }
 }

@@ -34,7 +34,12 @@ export function lookOf({ root, rotation, hasHints }: Hierarchy, facts: string, t
   const { x, y, ...extent } = root.box;
   const [width = x + extent.width, height = y + extent.height] = rotation % 2 ? upright.toReversed() : upright;
   return {
-    screen: { app: root.app, location: root.app, size: { width, height }, elements: hasHints ? elements : hints.name(elements) },
+    screen: {
+      app: root.app,
+      location: root.app,
+      size: { width, height },
+      elements: hasHints ? elements : hints.name(elements),
+    },
     grips,
     isKeyboardUp: facts.includes("mInputShown=true"),
     isNative: rotation === 0 && sizes.length === 1,

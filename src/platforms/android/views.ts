@@ -35,7 +35,9 @@ export function parseHierarchy(output: string): Hierarchy | undefined {
   if (!top) return undefined;
   const windows = viewsIn(top);
   const root = windows.find(({ app }) => app !== SYSTEM_UI) ?? windows[0];
-  return root && { root, rotation: Number(top.getAttribute("rotation")), hasHints: /\s(hint|displayed)="/.test(output) };
+  return (
+    root && { root, rotation: Number(top.getAttribute("rotation")), hasHints: /\s(hint|displayed)="/.test(output) }
+  );
 }
 
 /** The view and all within it. */
