@@ -1,4 +1,4 @@
 # apt: python3
 # The Android executor on real screen dumps, its bridge to AndroidWorld, and the round trips of a step.
 ANDROID_DUMPS=../shared/data/android npm run test:android
-npx tsx bench/android.ts
+npm run bench -- android
