@@ -1,15 +1,18 @@
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, rename } from "node:fs/promises";
+import { appendFile, mkdir, rename, rm } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { asPreactError, PreactError } from "../core/errors.js";
+import { ensure } from "../core/recall/phrasebook.js";
 import type { SkillStore } from "../core/store.js";
 import { checkedSkill, checkedStanding, unknownVersion } from "./checks.js";
 import { LiveCatalogue } from "./file/catalogue.js";
-import { syncFolders, writeJson } from "./file/disk.js";
+import { keepOutOfGit, syncFolders, writeJson } from "./file/disk.js";
 import { claimKey } from "./file/keys.js";
-import { isSkillId, scopePaths, skillLockPath } from "./file/layout.js";
+import { isSkillId, localPath, scopePaths, skillLockPath, vectorsPath } from "./file/layout.js";
 import { type Lock, waitForLock } from "./file/lock.js";
+import { countReplay, readTallies } from "./file/stats.js";
+import { FileVectors } from "./file/vectors.js";
 import { listVersions, nextStandingFile, nextVersionFile, readVersion } from "./file/versions.js";
 
 /** Keeps skills as readable JSON under `directory`, fit to commit to git. Any number of processes may share it. */
@@ -19,6 +22,8 @@ export function fileStore(directory: string): SkillStore {
   }
   const root = resolve(directory);
   const catalogues = new Map<string, LiveCatalogue>();
+  const indexes = new Map<string, FileVectors>();
+  const statsOf = (scope: string, id: string): string => join(scopePaths(root, scope).stats, `${id}.log`);
   const folderOf = (scope: string, id: string): string => join(scopePaths(root, scope).skills, id);
   const has = (scope: string, id: string): boolean => isSkillId(id) && existsSync(folderOf(scope, id));
 
@@ -52,11 +57,9 @@ export function fileStore(directory: string): SkillStore {
 
   return {
     list: (scope) =>
-      attempt("read the skills", () => {
-        const catalogue = catalogues.get(scope) ?? new LiveCatalogue(scopePaths(root, scope));
-        catalogues.set(scope, catalogue);
-        return catalogue.current();
-      }),
+      attempt("read the skills", () =>
+        ensure(catalogues, scope, () => new LiveCatalogue(scopePaths(root, scope))).current(),
+      ),
 
     add: (scope, givenSkill, givenStanding) =>
       attempt("store a skill", () => {
@@ -93,8 +96,25 @@ export function fileStore(directory: string): SkillStore {
           // All versions go in one step: a crash cannot leave an old one behind to be replayed.
           await rename(folder, lock.scratch);
           await syncFolders(root, dirname(folder));
+          await rm(statsOf(scope, id), { force: true });
         });
       }),
+
+    stats: {
+      add: (scope, id, version, replay) =>
+        attempt("count a replay", () => {
+          if (!has(scope, id)) return;
+          keepOutOfGit(localPath(root));
+          countReplay(statsOf(scope, id), folderOf(scope, id), version, replay);
+        }),
+      get: (scope, id) =>
+        attempt("read the counts", () => (has(scope, id) ? readTallies(statsOf(scope, id), folderOf(scope, id)) : [])),
+    },
+
+    vectors(scope, space) {
+      const folder = vectorsPath(root, scope, space);
+      return ensure(indexes, folder, () => new FileVectors(root, folder));
+    },
 
     async claim(scope, key) {
       const claim = await attempt("claim a key", () => claimKey(root, scope, key));

@@ -1,15 +1,19 @@
-import { readFileSync } from "node:fs";
 import { sep } from "node:path";
 import type { Catalogue } from "../../core/store.js";
-import { namesIn, stampOf, unlessMissing } from "./disk.js";
-import { EMPTY, type Folder, readFolder } from "./folder.js";
+import { EMPTY, Ledger } from "../ledger.js";
+import { ChangeLog } from "./changes.js";
+import { namesIn, stampOf } from "./disk.js";
+import { type Folder, readFolder } from "./folder.js";
 import type { ScopePaths } from "./layout.js";
+import { readSnapshot, writeSnapshot } from "./snapshot.js";
 
 /** Up to this many skills, every file is looked at on every call. */
 const FEW_SKILLS = 12;
 /** With more, a patrol looks at a tenth of them each tick, but at no more than `PATROL_SKILLS`. */
 const PATROL_TICK_MS = 100;
 const PATROL_SKILLS = 100;
+/** A first reading that had to parse more skills than this leaves a snapshot for the next process. */
+const SNAPSHOT_SKILLS = 200;
 
 /**
  * One scope's skills, kept in step with the disk. Stores log their writes, so those show at once, as do skill folders
@@ -20,75 +24,73 @@ const PATROL_SKILLS = 100;
 export class LiveCatalogue {
   readonly #paths: ScopePaths;
   readonly #folders = new Map<string, Folder>();
-  #catalogue?: Catalogue;
+  readonly #ledger = new Ledger();
+  readonly #log: ChangeLog;
+  #isRead = false;
+  /** The folder has changed since its names were last read. */
+  #hasUnlisted = false;
   #namesStamp?: string;
-  #logStamp?: string;
-  #log = "";
   #patrol?: NodeJS.Timeout;
   #route: string[] = [];
 
   constructor(paths: ScopePaths) {
     this.#paths = paths;
+    this.#log = new ChangeLog(paths.changes);
   }
 
   current(): Catalogue {
-    const logged = this.#readLog();
-    const suspects = this.#folders.size <= FEW_SKILLS ? [...this.#folders.keys()] : logged;
-    for (const name of suspects) this.#refresh(name);
-    this.#readNames(logged.some((name) => !this.#folders.has(name)));
+    const logged = this.#log.read();
+    if (this.#isRead) this.#catchUp(logged);
+    else this.#readAll();
     if (this.#folders.size > FEW_SKILLS) this.#patrol ??= LiveCatalogue.#startPatrol(new WeakRef(this));
-    this.#catalogue ??= this.#gather();
-    return this.#catalogue;
+    return this.#ledger.catalogue();
   }
 
-  /** The skills that stores have written to since the last call. */
-  #readLog(): string[] {
-    const stamp = stampOf(this.#paths.changes);
-    if (stamp !== undefined && stamp === this.#logStamp) return [];
-    const text = unlessMissing(() => readFileSync(this.#paths.changes, "utf8")) ?? "";
-    const known = this.#log;
-    this.#log = text.slice(0, text.lastIndexOf("\n") + 1);
-    this.#logStamp = stamp;
-    // If the log was deleted or cut, anything may have happened.
-    if (!text.startsWith(known)) return [...this.#folders.keys()];
-    return [...new Set(this.#log.slice(known.length).split("\n").slice(0, -1))];
+  #readAll(): void {
+    const snapshot = readSnapshot(this.#paths.snapshot);
+    this.#readNames(snapshot);
+    this.#isRead = true;
+    const parsed = [...this.#folders].filter(([name, folder]) => folder !== snapshot.get(name));
+    if (parsed.length > SNAPSHOT_SKILLS) writeSnapshot(this.#paths.snapshot, this.#folders);
   }
 
-  #readNames(expectNew: boolean): void {
+  #catchUp(logged: string[] | undefined): void {
+    const { size } = this.#folders;
+    for (const name of logged && size > FEW_SKILLS ? logged : this.#folders.keys()) this.#refresh(name);
+    const hasNews = logged === undefined || logged.length > 0;
+    // Listing a large folder after each write would make learning slower as the library grows. The log explains the
+    // change, and the patrol finds any other that came with it.
+    const stamp = stampOf(this.#paths.skills, 0);
+    if (logged && hasNews && size > PATROL_SKILLS && this.#namesStamp !== undefined) {
+      this.#namesStamp = stamp;
+      this.#hasUnlisted = true;
+    } else if (hasNews || stamp !== this.#namesStamp) this.#readNames();
+  }
+
+  #readNames(known?: ReadonlyMap<string, Folder>): void {
     const stamp = stampOf(this.#paths.skills);
-    if (!expectNew && stamp !== undefined && stamp === this.#namesStamp) return;
     const names = new Set(namesIn(this.#paths.skills));
-    for (const [name, { content }] of this.#folders) {
+    for (const name of this.#folders.keys()) {
       if (names.has(name)) continue;
       this.#folders.delete(name);
-      if (content !== EMPTY) this.#catalogue = undefined;
+      this.#ledger.set(name, EMPTY);
     }
-    for (const name of names) {
-      if (this.#folders.has(name)) continue;
-      this.#folders.set(name, { content: EMPTY });
-      this.#refresh(name);
-    }
+    for (const name of names) if (!this.#folders.has(name)) this.#refresh(name, known?.get(name));
+    this.#hasUnlisted = false;
     this.#namesStamp = stamp;
   }
 
-  #refresh(name: string): void {
-    const before = this.#folders.get(name);
-    if (!before) return;
+  #refresh(name: string, before: Folder | undefined = this.#folders.get(name)): void {
     const folder = readFolder(this.#paths.skills + sep + name, before);
     this.#folders.set(name, folder);
-    if (folder.content !== before.content) this.#catalogue = undefined;
-  }
-
-  /** In the order of their names, so that every process sees the same list. */
-  #gather(): Catalogue {
-    const contents = [...this.#folders].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, { content }]) => content);
-    return { skills: contents.flatMap(({ skills }) => skills), problems: contents.flatMap(({ problems }) => problems) };
+    this.#ledger.set(name, folder.content);
   }
 
   #patrolOnce(): void {
     if (this.#route.length === 0) this.#route = [...this.#folders.keys()];
     const count = Math.min(PATROL_SKILLS, Math.ceil(this.#folders.size / 10));
-    for (const name of this.#route.splice(-count)) this.#refresh(name);
+    for (const name of this.#route.splice(-count)) if (this.#folders.has(name)) this.#refresh(name);
+    if (this.#route.length === 0 && this.#hasUnlisted) this.#namesStamp = undefined;
   }
 
   /** A store has no `close`, so the timer keeps neither the process nor the catalogue alive. */

@@ -1,6 +1,7 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { mkdir, open, rename, writeFile } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 
 /** File times move in ticks, so a file that changed this recently could change again and keep its time. */
 const CLOCK_TICK_MS = 20;
@@ -34,12 +35,10 @@ export function readJson(file: string): unknown {
 }
 
 /** A text that changes whenever the file or folder does. Nothing, while it is too fresh for that to be sure. */
-export function stampOf(path: string): string | undefined {
+export function stampOf(path: string, tickMs: number = CLOCK_TICK_MS): string | undefined {
   const stats = statSync(path, { throwIfNoEntry: false });
   if (!stats) return "missing";
-  return Math.abs(Date.now() - stats.ctimeMs) < CLOCK_TICK_MS
-    ? undefined
-    : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
+  return Math.abs(Date.now() - stats.ctimeMs) < tickMs ? undefined : `${stats.ino} ${stats.size} ${stats.ctimeMs}`;
 }
 
 /** The file appears whole or not at all, and is on the disk when this resolves. */
@@ -66,4 +65,16 @@ export async function syncFolders(root: string, folder: string): Promise<void> {
 async function syncFolder(folder: string): Promise<void> {
   const handle = await open(folder, "r");
   await handle.sync().finally(() => handle.close());
+}
+
+export function keepOutOfGit(folder: string): void {
+  const file = join(folder, ".gitignore");
+  // An empty file is what a crash in the middle of this leaves.
+  if (unlessMissing(() => readFileSync(file, "utf8"))) return;
+  mkdirSync(folder, { recursive: true });
+  writeFileSync(file, "*\n");
+}
+
+export function checksumOf(bytes: string | Uint8Array): string {
+  return createHash("sha256").update(bytes).digest("hex");
 }

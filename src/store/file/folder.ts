@@ -3,6 +3,7 @@ import { sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { PreactError } from "../../core/errors.js";
 import type { Catalogue, StoredSkill } from "../../core/store.js";
+import { EMPTY } from "../ledger.js";
 import { namesIn, stampOf } from "./disk.js";
 import { listVersions, misplaced, readVersion, unreadable } from "./versions.js";
 
@@ -12,8 +13,6 @@ export interface Folder {
   stamp?: string;
   content: Catalogue;
 }
-
-export const EMPTY: Catalogue = { skills: [], problems: [] };
 
 /** Reads the files only if they may have changed, and keeps the objects of all that has not. */
 export function readFolder(path: string, before: Folder = { content: EMPTY }): Folder {

@@ -11,6 +11,10 @@ export interface ScopePaths {
   skills: string;
   /** Gains a line with a skill's id after each write to it. */
   changes: string;
+  /** A copy of all the skills in one file, for a quick start. */
+  snapshot: string;
+  /** Holds a file of replay counts for each skill. */
+  stats: string;
 }
 
 /** Holds all that belongs to this checkout alone, and stays out of git. */
@@ -20,7 +24,17 @@ export function localPath(root: string): string {
 
 export function scopePaths(root: string, scope: string): ScopePaths {
   const name = scopeName(scope);
-  return { skills: join(root, "skills", name), changes: join(localPath(root), "changes", `${name}.log`) };
+  const local = localPath(root);
+  return {
+    skills: join(root, "skills", name),
+    changes: join(local, "changes", `${name}.log`),
+    snapshot: join(local, `${name}.snapshot`),
+    stats: join(local, "stats", name),
+  };
+}
+
+export function vectorsPath(root: string, scope: string, space: string): string {
+  return join(localPath(root), "vectors", scopeName(scope), hash(space));
 }
 
 export function keyPaths(root: string, scope: string, key: string): { record: string; lock: string } {

@@ -1,12 +1,12 @@
 // A lock is a folder with one sub-folder, named after its holder. It is taken by renaming a prepared folder into
 // place, which fails while a holder is inside. A dead holder is cleared by its own unique name, so two processes that
 // race to clear it can never clear each other.
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { mkdir, rename, rm, rmdir, utimes, writeFile } from "node:fs/promises";
+import { readdirSync, statSync } from "node:fs";
+import { mkdir, rename, rm, rmdir, utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PreactError } from "../../core/errors.js";
-import { ignoring, unlessMissing } from "./disk.js";
+import { ignoring, keepOutOfGit, unlessMissing } from "./disk.js";
 import { livenessOf, newHolder } from "./holder.js";
 import { localPath } from "./layout.js";
 
@@ -30,7 +30,7 @@ export async function tryLock(root: string, path: string): Promise<Lock | undefi
   if (holders.some((holder) => isLive(path, holder))) return undefined;
   for (const holder of holders) await evict(path, holder);
 
-  await keepOutOfGit(localPath(root));
+  keepOutOfGit(localPath(root));
   const holder = newHolder();
   const prepared = join(dirname(path), holder);
   await mkdir(join(prepared, holder), { recursive: true });
@@ -82,12 +82,4 @@ async function evict(path: string, holder: string): Promise<void> {
 
 function removeIfEmpty(folder: string): Promise<void> {
   return rmdir(folder).catch(ignoring("ENOENT", "ENOTEMPTY", "EEXIST"));
-}
-
-async function keepOutOfGit(folder: string): Promise<void> {
-  const file = join(folder, ".gitignore");
-  // An empty file is what a crash in the middle of this leaves.
-  if (unlessMissing(() => readFileSync(file, "utf8"))) return;
-  await mkdir(folder, { recursive: true });
-  await writeFile(file, "*\n");
 }

@@ -1,0 +1,39 @@
+// Files that only save time. One that is missing, damaged or cannot be written is done without.
+import { randomUUID } from "node:crypto";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { FORMAT } from "../../core/skill.js";
+import { checksumOf } from "./disk.js";
+
+/** The checksum shows that these are the very bytes that `writeCache` wrote, so they need no second validation. */
+export function readCache<T>(file: string): T | undefined {
+  return optionally(() => {
+    const bytes = readFileSync(file);
+    const body = bytes.subarray(bytes.indexOf("\n") + 1);
+    return bytes.toString("utf8", 0, bytes.indexOf("\n")) === headerOf(body) ? JSON.parse(body.toString()) : undefined;
+  });
+}
+
+export function writeCache(file: string, data: unknown): void {
+  const scratch = `${file}.${randomUUID()}`;
+  optionally(() => {
+    const body = JSON.stringify(data);
+    try {
+      writeFileSync(scratch, `${headerOf(body)}\n${body}`);
+      renameSync(scratch, file);
+    } finally {
+      rmSync(scratch, { force: true });
+    }
+  });
+}
+
+export function optionally<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}
+
+function headerOf(body: string | Uint8Array): string {
+  return `${FORMAT} ${checksumOf(body)}`;
+}
