@@ -4,7 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { asPreactError, PreactError } from "../core/errors.js";
 import { ensure } from "../core/recall/phrasebook.js";
-import type { SkillStore } from "../core/store.js";
+import type { Claim, SkillStore, VectorIndex } from "../core/store.js";
 import { checkedSkill, checkedStanding, unknownVersion } from "./checks.js";
 import { LiveCatalogue } from "./file/catalogue.js";
 import { keepOutOfGit, syncFolders, writeJson } from "./file/disk.js";
@@ -111,12 +111,12 @@ export function fileStore(directory: string): SkillStore {
         attempt("read the counts", () => (has(scope, id) ? readTallies(statsOf(scope, id), folderOf(scope, id)) : [])),
     },
 
-    vectors(scope, space) {
+    vectors(scope, space): VectorIndex {
       const folder = vectorsPath(root, scope, space);
       return ensure(indexes, folder, () => new FileVectors(root, folder));
     },
 
-    async claim(scope, key) {
+    async claim(scope, key): Promise<Claim | undefined> {
       const claim = await attempt("claim a key", () => claimKey(root, scope, key));
       return (
         claim && {

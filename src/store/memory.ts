@@ -1,4 +1,4 @@
-import type { Claim, KeyRecord, SkillStore, Tally } from "../core/store.js";
+import type { Catalogue, Claim, KeyRecord, SkillStore, StoredSkill, Tally } from "../core/store.js";
 import { checkedRecord, checkedSkill, checkedStanding, claimReleased, unknownVersion } from "./checks.js";
 import { EMPTY, Ledger } from "./ledger.js";
 import { counted } from "./tally.js";
@@ -22,11 +22,11 @@ export function memoryStore(): SkillStore {
   }
 
   return {
-    async list(name) {
+    async list(name): Promise<Catalogue> {
       return open(name).skills.catalogue();
     },
 
-    async add(name, skill, standing) {
+    async add(name, skill, standing): Promise<StoredSkill> {
       const { skills } = open(name);
       const versions = skills.get(skill.id).skills;
       const stored = { skill: checkedSkill(skill, versions.length + 1), standing: checkedStanding(standing) };
@@ -34,7 +34,7 @@ export function memoryStore(): SkillStore {
       return stored;
     },
 
-    async setStanding(name, id, version, standing) {
+    async setStanding(name, id, version, standing): Promise<void> {
       const { skills } = open(name);
       const versions = skills.get(id).skills;
       const stored = versions[version - 1];
@@ -43,21 +43,21 @@ export function memoryStore(): SkillStore {
       skills.set(id, { skills: versions.map((each) => (each === stored ? changed : each)), problems: [] });
     },
 
-    async remove(name, id) {
+    async remove(name, id): Promise<void> {
       const { skills, tallies } = open(name);
       skills.set(id, EMPTY);
       tallies.delete(id);
     },
 
     stats: {
-      async add(name, id, version, replay) {
+      async add(name, id, version, replay): Promise<void> {
         const { skills, tallies } = open(name);
         if (skills.get(id).skills[version - 1]) tallies.set(id, counted(tallies.get(id) ?? [], version, replay));
       },
       get: async (name, id) => structuredClone(open(name).tallies.get(id) ?? []),
     },
 
-    async claim(name, key) {
+    async claim(name, key): Promise<Claim | undefined> {
       const scope = open(name);
       return scope.held.has(key) ? undefined : hold(scope, key);
     },
@@ -69,11 +69,11 @@ function hold({ held, records }: Scope, key: string): Claim {
   held.add(key);
   return {
     record: structuredClone(records.get(key)),
-    async write(record) {
+    async write(record): Promise<void> {
       if (!isHeld) throw claimReleased();
       records.set(key, checkedRecord(record));
     },
-    async release() {
+    async release(): Promise<void> {
       if (isHeld) held.delete(key);
       isHeld = false;
     },

@@ -15,15 +15,13 @@ export function readCache<T>(file: string): T | undefined {
 
 export function writeCache(file: string, data: unknown): void {
   const scratch = `${file}.${randomUUID()}`;
-  optionally(() => {
-    const body = JSON.stringify(data);
-    try {
-      writeFileSync(scratch, `${headerOf(body)}\n${body}`);
-      renameSync(scratch, file);
-    } finally {
-      rmSync(scratch, { force: true });
-    }
-  });
+  const body = JSON.stringify(data);
+  try {
+    writeFileSync(scratch, `${headerOf(body)}\n${body}`);
+    renameSync(scratch, file);
+  } finally {
+    rmSync(scratch, { force: true });
+  }
 }
 
 export function optionally<T>(work: () => T): T | undefined {

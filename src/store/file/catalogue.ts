@@ -5,15 +5,16 @@ import { ChangeLog } from "./changes.js";
 import { namesIn, stampOf } from "./disk.js";
 import { type Folder, readFolder } from "./folder.js";
 import type { ScopePaths } from "./layout.js";
-import { readSnapshot, writeSnapshot } from "./snapshot.js";
+import { isWorthSaving, readSnapshot, writeSnapshot } from "./snapshot.js";
 
 /** Up to this many skills, every file is looked at on every call. */
 const FEW_SKILLS = 12;
 /** With more, a patrol looks at a tenth of them each tick, but at no more than `PATROL_SKILLS`. */
 const PATROL_TICK_MS = 100;
 const PATROL_SKILLS = 100;
-/** A first reading that had to parse more skills than this leaves a snapshot for the next process. */
-const SNAPSHOT_SKILLS = 200;
+/** A snapshot is left for the next process once it would lack this many skills, and this share of them. */
+const UNSAVED_SKILLS = 200;
+const UNSAVED_SHARE = 0.05;
 
 /**
  * One scope's skills, kept in step with the disk. Stores log their writes, so those show at once, as do skill folders
@@ -27,6 +28,7 @@ export class LiveCatalogue {
   readonly #ledger = new Ledger();
   readonly #log: ChangeLog;
   #isRead = false;
+  #unsaved = 0;
   /** The folder has changed since its names were last read. */
   #hasUnlisted = false;
   #namesStamp?: string;
@@ -41,17 +43,17 @@ export class LiveCatalogue {
   current(): Catalogue {
     const logged = this.#log.read();
     if (this.#isRead) this.#catchUp(logged);
-    else this.#readAll();
+    else this.#readNames(readSnapshot(this.#paths.snapshot));
+    this.#isRead = true;
+    this.#saveIfDue();
     if (this.#folders.size > FEW_SKILLS) this.#patrol ??= LiveCatalogue.#startPatrol(new WeakRef(this));
     return this.#ledger.catalogue();
   }
 
-  #readAll(): void {
-    const snapshot = readSnapshot(this.#paths.snapshot);
-    this.#readNames(snapshot);
-    this.#isRead = true;
-    const parsed = [...this.#folders].filter(([name, folder]) => folder !== snapshot.get(name));
-    if (parsed.length > SNAPSHOT_SKILLS) writeSnapshot(this.#paths.snapshot, this.#folders);
+  #saveIfDue(): void {
+    if (this.#unsaved <= Math.max(UNSAVED_SKILLS, this.#folders.size * UNSAVED_SHARE)) return;
+    this.#unsaved = 0;
+    writeSnapshot(this.#paths.snapshot, this.#folders);
   }
 
   #catchUp(logged: string[] | undefined): void {
@@ -82,6 +84,7 @@ export class LiveCatalogue {
 
   #refresh(name: string, before: Folder | undefined = this.#folders.get(name)): void {
     const folder = readFolder(this.#paths.skills + sep + name, before);
+    if (folder !== before && isWorthSaving(folder)) this.#unsaved++;
     this.#folders.set(name, folder);
     this.#ledger.set(name, folder.content);
   }

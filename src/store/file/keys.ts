@@ -28,14 +28,14 @@ export async function claimKey(root: string, scope: string, key: string): Promis
   let isHeld = true;
   return {
     record,
-    async write(given) {
+    async write(given): Promise<void> {
       if (!isHeld) throw claimReleased();
       const next = checkedRecord(given);
       const written = queue.then(() => writeJson(root, paths.record, next, lock.scratch));
       queue = written.catch(() => {});
       await written;
     },
-    async release() {
+    async release(): Promise<void> {
       isHeld = false;
       await queue;
       await lock.release();

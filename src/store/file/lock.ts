@@ -61,7 +61,7 @@ function hold(path: string, holder: string): Lock {
   const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   return {
     scratch: join(home, "scratch"),
-    release() {
+    release(): Promise<void> {
       clearInterval(heartbeat);
       return evict(path, holder);
     },

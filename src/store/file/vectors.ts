@@ -86,10 +86,16 @@ export class FileVectors implements VectorIndex {
     mkdirSync(this.#folder, { recursive: true });
     const earlier = namesIn(this.#folder).filter((name) => name !== MANIFEST);
     const file = randomUUID();
-    engine.save(join(this.#folder, file));
-    const checksum = checksumOf(readFileSync(join(this.#folder, file)));
-    const manifest: Manifest = { engine: kind.name, dimensions: this.#dimensions, keys: this.#keys, file, checksum };
-    writeCache(join(this.#folder, MANIFEST), manifest);
-    for (const name of earlier) rmSync(join(this.#folder, name), { force: true });
+    // On a full disk, the earlier index stays and the half-written one goes.
+    let spare = [file];
+    try {
+      engine.save(join(this.#folder, file));
+      const checksum = checksumOf(readFileSync(join(this.#folder, file)));
+      const manifest: Manifest = { engine: kind.name, dimensions: this.#dimensions, keys: this.#keys, file, checksum };
+      writeCache(join(this.#folder, MANIFEST), manifest);
+      spare = earlier;
+    } finally {
+      for (const name of spare) rmSync(join(this.#folder, name), { force: true });
+    }
   }
 }
