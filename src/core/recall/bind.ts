@@ -56,7 +56,11 @@ export function bind(
   });
   if (bindings.length === 0) return undefined;
 
-  const fitting = bindings.filter(({ reading, params }) => !reading.some((part) => misfits(part, params)));
+  const quoted = bindings.flatMap(({ reading }) => reading).filter((part) => QUOTED.test(textOf(part, goal)));
+  const cutsQuote = ({ last }: Reading[number]): boolean => quoted.some((q) => q.first <= last && last < q.last);
+  const fitting = bindings.filter(
+    ({ reading, params }) => !reading.some((part) => misfits(part, params) || cutsQuote(part)),
+  );
   const [only, ...others] =
     [bindings.filter(({ isLesson }) => isLesson), fitting].find((some) => some.length > 0) ?? [];
   if (!only) return { problem: "a value is not of the kind that the skill takes" };
@@ -111,7 +115,10 @@ function readingsOf(pattern: PatternPart[], tokens: Token[]): Reading[] {
     } else if (next === tokens.length) {
       readings.push(taken);
     }
-    if (readings.length === before) deadEnds.add(place);
+    if (readings.length > before) return;
+    deadEnds.add(place);
+    // A value that began later could only end in the same places.
+    if (slot !== undefined) for (const later of endsOfValue(tokens, next)) deadEnds.add(place + later - next);
   }
 
   extend(0, 0, []);

@@ -12,24 +12,26 @@ const NEGATIONS = anyOf(
 const JOINERS = anyOf(`
   then also if unless otherwise but except excluding afterwards? instead because provided providing assuming whenever
   although whether so_that as_long_as as_soon_as as_well_as in_case rather_than other_than followed_by
+  though whilst despite besides regardless depending_on apart_from aside_from or_else wherever where_possible
   затем потом если кроме иначе но ثم إذا لكن फिर अगर लेकिन 그리고 그다음 만약 하지만`);
 /** Only in lower case: names and titles have them too. */
 const QUIET_JOINERS = anyOf(`
-  without until when once while dann danach wenn falls aber außer sonst nicht ohne puis ensuite sauf sinon mais sans si
+  without until till when once twice while dann danach wenn falls aber außer sonst nicht ohne puis ensuite sauf sinon mais sans si
   luego después pero excepto depois então exceto не без`);
 /** "that is not paid" describes a thing, and "not Globex" changes the request. */
 const INNER_NEGATION = String.raw`(?<!\b(?:that|which|who|is|are|was|were|do|does)\s+)${anyOf("not never [dD]on['’]t [dD]o_not")}`;
 const UNSPACED_JOINERS =
   "然后|然後|并且|並且|并(?=.{2})|如果|但是|除非|除了|之后|不要|接着|顺便|そして|それから|もし|てから|ただし|ないで|以外|แล้ว|ถ้า";
-const LINKS = String.raw`(?:${anyOf("and or plus before after while")}|[,&+(]|\s[-–—])`;
+const LINKS = String.raw`(?:${anyOf("and or plus before after while")}|[,:&+(]|\s(?:[-=]>|[-–—/→]))`;
 const OBJECTS = anyOf(
   "the an? my our their his her its? me us him them all any every everything this that these those out",
 );
 const SUBJECTS = anyOf("i you we he she they it");
 /** Verbs that are seldom anything else, so that they need no object to show a request. */
 const COMMANDS = anyOf(`
-  add approve cancel close confirm create delete disable download edit enable exit forward leave log_?out notify pay
-  publish quit refund reject remove rename reply restart save send sign_?out submit tell unsubscribe upload verify`);
+  add approve call cancel close confirm create delete disable download edit enable exit forward leave log_out logout
+  notify pay publish quit refresh refund reject reload remove rename reply restart save send sign_out signout submit
+  tell unsubscribe upload verify`);
 /** What follows "and" inside a value, as in "L and above", "Llama and other models" or "start and end of May". */
 const NO_VERBS = anyOf(String.raw`
   other others above below over under up older newer later earlier more less higher lower larger smaller small medium
@@ -43,15 +45,21 @@ const SIGNS = [
   /(?<!\b(?:mr|mrs|ms|dr|prof|st|mt|vs))[.?!؟।]\s+\S|[;\n。；؛，！？]/i,
   // A link, and then a verb and its object, a subject, or a command
   new RegExp(String.raw`${LINKS}\s*(?:[^\s,&+(]+\s+${OBJECTS}|${SUBJECTS}\s|${COMMANDS})`, "iu"),
-  /\b(?:before|after)\s+\p{Ll}{2,}ing\b/u,
+  new RegExp(String.raw`${anyOf("so since")}\s+${SUBJECTS}\s`, "iu"),
+  /\b(?:before|after|prior to|along with)\s+\p{Ll}{2,}ing\b/u,
   // The same, told by letter case: names go on in capitals.
   new RegExp(String.raw`[\p{Lu}\d]\S{0,40}(?:,|\s+${ANDS})\s+(?!${NO_VERBS})\p{Ll}{3,}(?:\s|$)`, "u"),
 ];
 
-/** "cats and print receipts". Between fixed words, as in "the route and driving time from", it is mostly a list. */
-const SIGN_AT_AN_END = new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+\s+\S`, "u");
+/** Between fixed words these mostly describe a thing, as in "the route and driving time from". */
+const SIGNS_AT_AN_END = [
+  // "cats and print receipts"
+  new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+\s+\S`, "u"),
+  // "Acme before noon"
+  /\S\s+(?:before|after|prior to|should)\s/,
+];
 
 /** Whether words that stand where a value should, without quotes, say more than a value. */
 export function holdsClause(value: string, isAtAnEnd: boolean = true): boolean {
-  return SIGNS.some((sign) => sign.test(value)) || (isAtAnEnd && SIGN_AT_AN_END.test(value));
+  return [...SIGNS, ...(isAtAnEnd ? SIGNS_AT_AN_END : [])].some((sign) => sign.test(value));
 }

@@ -11,29 +11,34 @@ import { listVersions, misplaced, readVersion, unreadable } from "./versions.js"
 export interface Folder {
   /** Absent if the folder must be read again whether or not it seems to have changed. */
   stamp?: string;
+  /** The files that the stamp covers. */
+  names: string[];
   content: Catalogue;
 }
 
 /** Reads the files only if they may have changed, and keeps the objects of all that has not. */
-export function readFolder(path: string, before: Folder = { content: EMPTY }): Folder {
+export function readFolder(path: string, before: Folder = { names: [], content: EMPTY }): Folder {
   let stamp: string | undefined;
+  let names: string[] = [];
   let content: Catalogue;
   try {
-    stamp = stampFiles(path);
-    if (stamp !== undefined && stamp === before.stamp) return before;
+    // The folder's own stamp shows a file that comes or goes, at less cost than a listing.
+    const own = stampOf(path);
+    if (before.stamp !== undefined && before.stamp === stampFiles(path, own, before.names)) return before;
+    names = namesIn(path);
+    stamp = stampFiles(path, own, names);
     content = readContent(path, before.content.skills);
   } catch (error) {
     content = { skills: [], problems: isFile(path) ? strayFile(path) : [unreadable(path, error)] };
   }
   // An I/O error can pass with no change to the file.
   if (content.problems.some(({ code }) => code === "store_failed")) stamp = undefined;
-  return { stamp, content: isSame(content, before.content) ? before.content : content };
+  return { stamp, names, content: isSame(content, before.content) ? before.content : content };
 }
 
-function stampFiles(path: string): string | undefined {
-  const names = namesIn(path);
-  const stamps = names.map((name) => stampOf(path + sep + name));
-  return stamps.includes(undefined) ? undefined : [...names, ...stamps].join("/");
+function stampFiles(path: string, own: string | undefined, names: string[]): string | undefined {
+  const stamps = [own, ...names.map((name) => stampOf(path + sep + name))];
+  return stamps.includes(undefined) ? undefined : stamps.join("/");
 }
 
 function readContent(path: string, known: readonly StoredSkill[]): Catalogue {

@@ -87,7 +87,7 @@ export class FileVectors implements VectorIndex {
     const earlier = namesIn(this.#folder).filter((name) => name !== MANIFEST);
     const file = randomUUID();
     // On a full disk, the earlier index stays and the half-written one goes.
-    let spare = [file];
+    let spare: string[] = [file];
     try {
       engine.save(join(this.#folder, file));
       const checksum = checksumOf(readFileSync(join(this.#folder, file)));
