@@ -11,6 +11,7 @@ import { modelsByRole } from "./core/model/model.js";
 import { type AgentOptions, checkAgentOptions, DEFAULT_TIMEOUTS } from "./core/options.js";
 import { ngramEmbedder } from "./core/recall/ngrams.js";
 import { defaultGate } from "./gate/gate.js";
+import { verifierOf } from "./gate/verifiers/check.js";
 import { cover } from "./pictures/png.js";
 import { fileStore } from "./store/file.js";
 
@@ -34,6 +35,7 @@ export function createAgent(options: AgentOptions): Agent {
     store: options.store ?? fileStore(".preact"),
     compiler: options.compiler ?? defaultCompiler,
     gate: options.gate ?? defaultGate,
+    verifierOf,
     scope: options.scope ?? "default",
     learn: options.learn ?? true,
     heal: options.heal ?? true,
@@ -41,7 +43,7 @@ export function createAgent(options: AgentOptions): Agent {
   });
 }
 
-export type { Action, ClickOptions, Where } from "./core/action.js";
+export type { Action, ClickOptions, ReadKind, Where } from "./core/action.js";
 export type { Agent, Recalled, RecallOptions } from "./core/agent.js";
 export type { Compiler, Moment, Recording } from "./core/compiler.js";
 export type { Doer, Session, Usage } from "./core/doer.js";
@@ -72,7 +74,7 @@ export type { Miss } from "./core/recall/find.js";
 export type { AgentEvents, Failure, Rung, RunResult, StepReport } from "./core/result.js";
 export type { Box, Point, Screen, ScreenElement } from "./core/screen.js";
 export { type Secret, secret } from "./core/secret.js";
-export type { Condition, Program, Skill, Step, Target } from "./core/skill.js";
+export type { Check, Condition, Program, Skill, Step, Target } from "./core/skill.js";
 export type {
   Catalogue,
   Claim,
@@ -88,6 +90,7 @@ export type {
   VectorIndex,
 } from "./core/store.js";
 export type { Verdict, VerifiedRun, Verifier, VerifierContext, VerifierFunction } from "./core/verifier.js";
+export { type AuditFinding, audit } from "./gate/audit.js";
 export * from "./gate/verifiers/index.js";
 export { memoryStore } from "./store/memory.js";
 export { defaultGate, fileStore, ngramEmbedder };

@@ -9,6 +9,7 @@ import type { Gate } from "./gate.js";
 import { type Embedder, type Model, type Models, ROLES } from "./model/model.js";
 import type { Params } from "./params.js";
 import { isSecret } from "./secret.js";
+import { type Check, checkSchema } from "./skill.js";
 import type { SkillStore } from "./store.js";
 import { slotsOf } from "./template.js";
 import type { Verifier, VerifierFunction } from "./verifier.js";
@@ -55,7 +56,8 @@ export interface RunOptions {
   app?: string;
   /** Fills `{name}` in the goal. Omitted: inferred from the goal. */
   params?: Params;
-  verify?: Verifier | VerifierFunction;
+  /** A check, being data, is also kept with the skill. */
+  verify?: Verifier | VerifierFunction | Check;
   /** For sandboxes only: undoes the task, so that the gate can replay at once. */
   reset?: () => unknown;
   /** Laid over `params`: the gate must pass with these too. Needs `params` and `reset`. */
@@ -146,7 +148,10 @@ const runOptions = z
     start: z.string().min(1),
     app: z.string().min(1),
     params,
-    verify: z.union([fn, having("a verifier", "verify")], "expected a function or a verifier"),
+    verify: z.union(
+      [fn, having("a verifier", "verify"), z.looseObject({ is: z.string() })],
+      "expected a function, a verifier or a check",
+    ),
     reset: fn,
     trials: z.array(params),
     key: z.string().min(1),
@@ -169,11 +174,16 @@ export function checkAgentOptions(options: AgentOptions): void {
 export function checkRun(goal: string, options: RunOptions): void {
   check(goalSchema, goal, "goal");
   check(runOptions, options, "run options");
+  if (isCheck(options.verify)) check(checkSchema, options.verify, "check in verify");
   const missing = slotsOf(goal).find((name) => !Object.hasOwn(options.params ?? {}, name));
   if (missing) {
     const advice = `Pass params: { ${missing}: … }, or write {{${missing}} to mean the braces themselves.`;
     throw new PreactError("missing_param", `The goal has {${missing}}, and params has no value for it. ${advice}`);
   }
+}
+
+export function isCheck(verify: RunOptions["verify"]): verify is Check {
+  return typeof verify === "object" && !("verify" in verify);
 }
 
 /** Throws `invalid_option` if the value does not fit. */

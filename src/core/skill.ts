@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { clickOptions, nameSchema, READ_KINDS, spotSchema } from "./action.js";
 import { PreactError } from "./errors.js";
+import type { Json } from "./params.js";
 
 export const FORMAT = 1;
 
@@ -50,6 +51,43 @@ const fact = z.discriminatedUnion("is", [
 ]);
 
 const condition = z.union([fact, z.strictObject({ is: z.literal("any"), of: z.array(fact).min(1) })]);
+
+/** A verifier as data. It says what steps' conditions can, and also asks the run's server, a file or an output. */
+export type Check =
+  | Exclude<Fact, { is: "changed" }>
+  | { is: "http"; path: string; status?: number; json?: Json }
+  | { is: "file"; path: string; contains?: string; equals?: string }
+  | { is: "output"; name: string; matches: Json }
+  | { is: "all" | "any"; of: Check[] }
+  | { is: "not"; check: Check };
+
+export const checkSchema: z.ZodType<Check> = z.lazy(() => {
+  const [shown, gone, set, at] = fact.options;
+  const of = z.array(checkSchema).min(1);
+  return z.discriminatedUnion("is", [
+    shown,
+    gone,
+    set.extend({ target }),
+    at,
+    z.strictObject({
+      is: z.literal("http"),
+      /** On the run's own origin, so that no skill file can choose a server. */
+      path: z.string().startsWith("/"),
+      status: z.int().min(200).max(599).optional(),
+      json: z.json().optional(),
+    }),
+    z.strictObject({
+      is: z.literal("file"),
+      path: z.string().min(1),
+      contains: z.string().min(1).optional(),
+      equals: z.string().optional(),
+    }),
+    z.strictObject({ is: z.literal("output"), name: z.string(), matches: z.json() }),
+    z.strictObject({ is: z.literal("all"), of }),
+    z.strictObject({ is: z.literal("any"), of }),
+    z.strictObject({ is: z.literal("not"), check: checkSchema }),
+  ]);
+});
 
 const expectedWrite = z.strictObject({ method: z.string(), path: z.string(), carries: z.array(z.string()) });
 
@@ -161,6 +199,8 @@ export const skillSchema = z.strictObject({
   /** What the run that taught it asked of models. */
   cost: z.strictObject({ modelCalls: z.number(), inputTokens: z.number(), outputTokens: z.number() }).optional(),
   steps,
+  /** Verifies each replay that brings no verifier of its own. */
+  verify: checkSchema.optional(),
 });
 
 export type Skill = z.infer<typeof skillSchema>;

@@ -68,6 +68,11 @@ export function templateOf(text: string, values: Values): string {
     .join("");
 }
 
+/** Whether `templateOf` would find the value in the text. */
+export function mentionsValue(text: string, value: string): boolean {
+  return templateOf(text, { value }) !== literal(text);
+}
+
 /** A test for texts that equal the filled template, give or take spacing. */
 export function matcher(template: string, values: Values): (text: string) => boolean {
   const parts = parseTemplate(template);

@@ -1,10 +1,20 @@
 import type { Candidate, Gate, Ruling } from "../core/gate.js";
+import { findingsIn } from "./audit.js";
 import { lint, retrace } from "./lint.js";
 
 /** The gate that agents use unless they are given another. Wrap it to add checks of your own. */
 export const defaultGate: Gate = { judge };
 
-async function judge({ skill, lessons, values, evidence, trials, rehearse }: Candidate): Promise<Ruling> {
+/** Most of the audit's findings are harmless in a skill that passes its proof, so they are only put on record. */
+async function judge(candidate: Candidate): Promise<Ruling> {
+  const findings = findingsIn(candidate.skill);
+  if (findings.some(({ kind }) => kind === "no_actions")) return { status: "rejected", reason: "it has no steps" };
+  const { status, reason } = await prove(candidate);
+  const kinds = [...new Set(findings.map(({ kind }) => kind))];
+  return { status, reason: kinds.length > 0 ? `${reason}; its audit found ${kinds.join(", ")}` : reason };
+}
+
+async function prove({ skill, lessons, values, evidence, trials, rehearse }: Candidate): Promise<Ruling> {
   const faults = [...lint(skill), ...lessons.flatMap((lesson) => retrace(lesson, values))];
   if (faults.length > 0) return { status: "rejected", reason: faults.join("; ") };
   if (evidence === "no-verifier") return { status: "draft", reason: "it was learned with no verifier" };

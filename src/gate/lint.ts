@@ -10,7 +10,6 @@ import { allSteps, outputsOf, slotsUsedBy, targetOf } from "../core/step.js";
 import { slotsOf } from "../core/template.js";
 
 export function lint({ phrasings, params, steps }: Program): string[] {
-  if (steps.length === 0) return ["it has no steps"];
   const faults: string[] = [];
   const known = new Set(Object.keys(params));
   for (const [index, step] of steps.entries()) {

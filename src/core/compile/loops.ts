@@ -4,7 +4,7 @@ import { factsOf } from "../locate/conditions.js";
 import type { Values } from "../params.js";
 import type { Condition, Fact, Step } from "../skill.js";
 import { actionOf, slotsUsedBy, textsIn } from "../step.js";
-import { slotsOf, templateOf } from "../template.js";
+import { mentionsValue } from "../template.js";
 import { withoutBlanks } from "./blanks.js";
 import { anyOf } from "./conditions.js";
 import { intentOf } from "./intent.js";
@@ -26,7 +26,7 @@ export function withLoop(
 
   const texts = items.flatMap(Object.values).filter((text) => text !== "");
   const namesItem = (data: unknown): boolean =>
-    textsIn(data).some((text) => texts.some((item) => slotsOf(templateOf(text, { item })).length > 0));
+    textsIn(data).some((text) => texts.some((item) => mentionsValue(text, item)));
 
   for (let from = Math.max(0, first - length + 1); from <= first; from++) {
     const rounds = views.map((view, round) => view.slice(from + round * length, from + (round + 1) * length));

@@ -4,7 +4,7 @@ import { dataIn, dataOf } from "../locate/records.js";
 import { RECORDS } from "../locate/roles.js";
 import type { Values } from "../params.js";
 import { applyRule } from "../rules.js";
-import { asWholeWords, literal, templateOf } from "../template.js";
+import { asWholeWords, mentionsValue } from "../template.js";
 import type { Move } from "./moves.js";
 
 const CASES = ["lower", "upper", "title"];
@@ -33,7 +33,7 @@ export function spellingsOf(values: Values, moves: Move[]): Values {
   const spellings = Object.entries(values).flatMap(([name, value]) => {
     const typed = entered.flatMap((text) => respelling(value, text, [...CASES, ...figureRules(value, false)]));
     // A figure that was entered is not what picked a record: a quantity of 5 may well stand beside a price of 5.00.
-    const isUsed = typed.length > 0 || [...entered, ...picked].some((text) => holds(text, value));
+    const isUsed = typed.length > 0 || [...entered, ...picked].some((text) => mentionsValue(text, value));
     const found = isUsed ? typed : picked.flatMap((text) => respelling(value, text, figureRules(value, true)));
     return found.map(({ rule, made }): [string, string] => [`${name}|${rule}`, made]);
   });
@@ -57,10 +57,10 @@ export function sourceOf(text: string, words: string): string | undefined {
 /** The rule that accounts for most of the text, if that is more than the value does as it stands. */
 function respelling(value: string, text: string, rules: string[]): { rule: string; made: string }[] {
   const today = new Date();
-  const least = holds(text, value) ? value.length : 0;
+  const least = mentionsValue(text, value) ? value.length : 0;
   return rules
     .map((rule) => ({ rule, made: applyRule(rule, value, today) ?? "" }))
-    .filter(({ made }) => made.length > least && holds(text, made))
+    .filter(({ made }) => made.length > least && mentionsValue(text, made))
     .sort((a, b) => b.made.length - a.made.length)
     .slice(0, 1);
 }
@@ -83,8 +83,4 @@ function pickedIn({ action, element, before }: Move): string[] {
   const record = before.closest(element, RECORDS);
   const data = record ? dataIn(before, record).filter((each) => each !== element) : [];
   return [...(action.type === "read" ? [] : [element.name]), ...data.map(dataOf)];
-}
-
-function holds(text: string, value: string): boolean {
-  return templateOf(text, { value }) !== literal(text);
 }

@@ -6,8 +6,8 @@ import type { Standing, StoredSkill } from "../store.js";
 const checked = new WeakMap<StoredSkill, StoredSkill>();
 
 /** What a standing vouches for. */
-export function contentDigest({ app, phrasings, params, outputs, steps }: Omit<Skill, "version">): string {
-  return digest({ app, phrasings, params, outputs, steps });
+export function contentDigest({ app, phrasings, params, outputs, steps, verify }: Omit<Skill, "version">): string {
+  return digest({ app, phrasings, params, outputs, steps, verify });
 }
 
 /** The version as far as it can be trusted: a proof does not cover a file that has been edited since. */

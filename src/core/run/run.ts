@@ -15,10 +15,12 @@ import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
 import type { Json, Values } from "../params.js";
 import type { AgentEvents } from "../result.js";
 import type { ScreenElement } from "../screen.js";
+import type { Check } from "../skill.js";
 import type { Commit, SkillStore } from "../store.js";
 import { slotsOf } from "../template.js";
 import { sleep } from "../time.js";
 import { Vault } from "../vault.js";
+import type { Verifier } from "../verifier.js";
 import { relevantWrites } from "../writes.js";
 import { addressOf, appsVisited } from "./bounds.js";
 import { Files } from "./files.js";
@@ -35,6 +37,7 @@ export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
   store: SkillStore;
   compiler: Compiler;
   gate: Gate;
+  verifierOf(check: Check, home: string): Verifier;
   scope: string;
   learn: boolean;
   heal: boolean;
@@ -49,7 +52,8 @@ export class Run {
   readonly settings: Settings;
   /** A template. */
   readonly goal: string;
-  readonly options: RunOptions;
+  /** The host's, with the skill's stored check if they have no verifier. */
+  options: RunOptions;
   readonly signal: AbortSignal;
   /** Where a run with no `start` found the app. */
   firstLocation?: string;

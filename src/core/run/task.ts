@@ -22,6 +22,7 @@ import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
 import { DoerSession } from "./session.js";
+import { adoptCheck, checkToKeep } from "./stored-check.js";
 import { healOf, keeping, type Proposal, submit } from "./submit.js";
 import { hasSideEffects, passesAlready, verify } from "./verify.js";
 
@@ -106,6 +107,8 @@ export class Task {
     this.attempt = new Attempt(this.#run, { ...loan?.params, ...params });
     checkNeeds(this.attempt, script);
     script.stretch(params, options.start !== undefined);
+    // Trials have values of their own, by the host's names.
+    if (stored.skill.verify && !options.verify && !options.trials) adoptCheck(this.#run, stored.skill.verify, params);
     return script;
   }
 
@@ -127,6 +130,7 @@ export class Task {
         id: await this.#library.idFor(this.#app, program, name),
         app: this.#app,
         ...program,
+        ...checkToKeep(run, program),
         cost: usageLess(run.usage),
       } as const;
       return { skill, lessons: [{ steps: program.steps, recording }] };

@@ -1,10 +1,11 @@
 // Asking ground truth.
 import { PreactError } from "../errors.js";
+import { isCheck } from "../options.js";
 import type { Outputs, Params } from "../params.js";
 import { plainValues } from "../secret.js";
 import { fill } from "../template.js";
 import { sleep } from "../time.js";
-import { readVerdict, toVerifier } from "../verifier.js";
+import { readVerdict, toVerifier, type Verifier } from "../verifier.js";
 import type { Run } from "./run.js";
 
 const FIRST_PAUSE_MS = 10;
@@ -38,15 +39,19 @@ export async function passesAlready(run: Run, params: Params = run.options.param
   }
 }
 
-export function hasSideEffects({ options }: Run): boolean {
-  return options.verify !== undefined && toVerifier(options.verify).sideEffects === true;
+export function hasSideEffects(run: Run): boolean {
+  return verifierFor(run)?.sideEffects === true;
+}
+
+function verifierFor({ options: { verify }, settings, home }: Run): Verifier | undefined {
+  return isCheck(verify) ? settings.verifierOf(verify, home) : verify && toVerifier(verify);
 }
 
 function ask(run: Run, outputs: Outputs, params: Params): Promise<Answer> {
-  const { vault, options } = run;
+  const { vault } = run;
   const goal = vault.mask(fill(run.goal, plainValues(params)));
   const observe = async (): ReturnType<Run["surface"]["observe"]> => vault.maskScreen(await run.surface.observe());
-  const verifier = toVerifier(options.verify as NonNullable<typeof options.verify>);
+  const verifier = verifierFor(run) as Verifier;
   run.leave();
   return run.host.call("The verifier", "verifier_error", async (signal) =>
     readVerdict(await verifier.verify({ goal, params, outputs }, { observe, signal })),
