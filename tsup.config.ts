@@ -7,7 +7,7 @@ import { skillJsonSchema } from "./scripts/schema.js";
 export default defineConfig({
   entry: Object.fromEntries(entries.map(({ name, source }) => [name, source])),
   format: ["esm", "cjs"],
-  target: "node20",
+  target: "node26",
   dts: true,
   clean: true,
   loader: { ".py": "text" },

@@ -1,6 +1,6 @@
 // The jobs of one queue. Their requests and results stay in our own table; pg-boss only hands them out.
 import { randomUUID } from "node:crypto";
-import type PgBoss from "pg-boss";
+import type { Db } from "pg-boss";
 import { z } from "zod";
 import type { BatchResult, Progress, RowResult } from "../../core/many/report.js";
 import { noProgress, reportOf } from "../../core/many/report.js";
@@ -137,10 +137,10 @@ export class Jobs {
   }
 
   readonly #boss = once(async () => {
-    const { default: Boss } = await import("pg-boss").catch(missing("pg-boss@10"));
-    const db: PgBoss.Db = { executeSql: (sql, values) => this.#database.use((pool) => pool.query(sql, values)) };
+    const { PgBoss } = await import("pg-boss").catch(missing("pg-boss"));
+    const db: Db = { executeSql: (sql, values) => this.#database.use((pool) => pool.query(sql, values)) };
     // With these off it sets no timer, and so needs no stopping.
-    const boss = new Boss({ db, schema: this.#bossSchema, supervise: false, schedule: false });
+    const boss = new PgBoss({ db, schema: this.#bossSchema, supervise: false, schedule: false });
     await this.#database.transaction(async (query) => {
       await takeTurn(query, this.#bossSchema);
       await boss.start();
