@@ -4,6 +4,9 @@ import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { FORMAT } from "../../core/skill.js";
 import { checksumOf } from "./disk.js";
 
+/** Raise this when what is cached changes its shape, so that a release never reads another's. */
+const SHAPE = 1;
+
 /** The checksum shows that these are the very bytes that `writeCache` wrote, so they need no second validation. */
 export function readCache<T>(file: string): T | undefined {
   return optionally(() => {
@@ -33,5 +36,5 @@ export function optionally<T>(work: () => T): T | undefined {
 }
 
 function headerOf(body: string | Uint8Array): string {
-  return `${FORMAT} ${checksumOf(body)}`;
+  return `${FORMAT}.${SHAPE} ${checksumOf(body)}`;
 }
