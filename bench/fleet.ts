@@ -25,7 +25,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => interrupted
 await using postgres = await startPostgres();
 using desk = await serveDesk();
 const { connectionString } = postgres;
-await using queue = jobQueue({ connectionString, leaseSeconds: 3 });
+await using queue = jobQueue({ connectionString, leaseSeconds: 10 });
 await using store = postgresStore({ connectionString });
 // Each worker has a context in one browser, so that a small machine can hold them all.
 await using browser = values.browser ? await launchBrowser() : undefined;

@@ -49,7 +49,7 @@ process.on("disconnect", () => process.exit());
 const executor = BROWSER_URL ? await realPage(BROWSER_URL) : fakePage();
 const agent = createAgent({ executor, doer, store: postgresStore({ connectionString }) });
 for (const event of ["start", "drift"] as const) agent.on(event, () => process.connected && process.send?.(event));
-await jobQueue({ connectionString, leaseSeconds: 3 }).work(agent, {
+await jobQueue({ connectionString, leaseSeconds: 10 }).work(agent, {
   verify: async ({ params }) => (await get(`has?item=${params.item}`)) === "true",
   onError: () => {},
 });

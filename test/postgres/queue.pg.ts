@@ -1,5 +1,4 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { secret } from "../../src/index.js";
 import { ADD, failed, shop, start, taught } from "../core/shop.js";
 import { place } from "./server.js";
@@ -35,25 +34,47 @@ test("a batch that is sent again runs only what has not succeeded", async () => 
   expect((await drain(queue, [s.agent])).rows).toMatchObject(rows.map(() => failed("key_conflict")));
 });
 
-test("rows are handed out in the order that they were given", async () => {
+test("batches are handed out in the order that they were sent", async () => {
   const at = place();
   const [s, queue] = [await taught({ store: at.store() }), at.queue()];
   const names = [..."HGFEDCBA"];
-  await queue.send(ADD, rowsFor(...names), batch);
+  for (const name of names) await queue.send(ADD, rowsFor(name), batch);
   await drain(queue, [s.agent]);
   expect(s.app.state.rows.slice(-8).map(([name]) => name)).toEqual(names);
 });
 
-test("a job that outlasts its lease stays with its worker", async () => {
+test("a job stays with a live worker, whose heartbeat renews its lease", async () => {
   const at = place();
-  const [s, queue] = [await taught({ store: at.store() }), at.queue({ leaseSeconds: 3 })];
-  const idle = shop({ store: at.store() });
+  const [s, queue] = [await taught({ store: at.store() }), at.queue({ leaseSeconds: 10 })];
   await queue.send(ADD, rowsFor("Bo"), batch);
-  const beforeCommit = () => sleep(5000, true);
-  expect(await drain(queue, [s.agent, idle.agent], { beforeCommit, onError() {} })).toMatchObject({ succeeded: 1 });
-  expect(s.presses() + idle.presses()).toBe(1);
-  const sql = `select started_on > created_on + '3 s' as renewed from ${at.options.schema}_queue.job`;
-  expect(await at.sql(sql)).toEqual([{ renewed: true }]);
+  const sql = `select heartbeat_on > started_on as renewed from ${at.options.schema}_queue.job`;
+  const beforeCommit = () =>
+    vi.waitUntil(async () => (await at.sql(sql))[0].renewed, { timeout: 30_000, interval: 500 });
+  expect([await drain(queue, [s.agent], { beforeCommit }), s.presses()]).toMatchObject([{ succeeded: 1 }, 1]);
+});
+
+test("a dead worker's job is handed out again, and one that has waited a year is still there", async () => {
+  const at = place();
+  const [s, queue] = [await taught({ store: at.store() }), at.queue()];
+  await queue.send(ADD, rowsFor("Bo"), batch);
+  const job = `${at.options.schema}_queue.job`;
+  await at.sql(`update ${job} set state = 'active', started_on = now(), heartbeat_on = now() - interval '31 s'`);
+  await queue.send(ADD, rowsFor("Bo", "Cy"), batch);
+  await at.sql(
+    `update ${job} set start_after = start_after - interval '1 y', keep_until = keep_until - interval '1 y'`,
+  );
+  expect(await drain(queue, [s.agent])).toMatchObject({ succeeded: 2 });
+});
+
+test("a queue that is closed leaves no timer to keep the process alive", async () => {
+  const timers = { set: vi.spyOn(globalThis, "setInterval"), clear: vi.spyOn(globalThis, "clearInterval") };
+  onTestFinished(() => vi.restoreAllMocks());
+  const queue = place().queue();
+  await queue.send(ADD, rowsFor("Bo"), batch);
+  await queue.close();
+  const started = timers.set.mock.results.map(({ value }) => value);
+  expect(started).not.toEqual([]);
+  expect(timers.clear.mock.calls.flat()).toEqual(expect.arrayContaining(started));
 });
 
 test("a job that keeps killing its workers is reported as uncertain", async () => {

@@ -1,6 +1,5 @@
 // The jobs of one queue. Their requests and results stay in our own table; pg-boss only hands them out.
-import { randomUUID } from "node:crypto";
-import type { Db } from "pg-boss";
+import type { Db, PgBoss } from "pg-boss";
 import { z } from "zod";
 import type { BatchResult, Progress, RowResult } from "../../core/many/report.js";
 import { noProgress, reportOf } from "../../core/many/report.js";
@@ -33,13 +32,24 @@ export interface Delivery {
 
 const ROWS_PER_INSERT = 1000;
 /** pg-boss must never drop a job unreported: a worker decides when it has been tried enough. */
-const FOR_EVER = { retryLimit: 1_000_000, keepUntil: new Date("9999-01-01") };
+const FOR_EVER = { retryLimit: 1_000_000, retentionSeconds: 2 ** 31 - 1, expireInSeconds: 14 * 24 * 3600 };
+const BOSS_OPTIONS = {
+  // Workers supervise between jobs. With the default interval, pg-boss would free a dead one's job once a minute.
+  supervise: false,
+  monitorIntervalSeconds: 1,
+  schedule: false,
+  registerInstance: false,
+  monitorVacuum: false,
+  // A rebuild could outlast our limit on a query, and leave a broken index behind.
+  reindex: false,
+};
 
 export class Jobs {
   readonly leaseSeconds: number;
   readonly #database: Database;
   readonly #queue: string;
   readonly #bossSchema: string;
+  #running?: PgBoss;
 
   constructor(database: Database, queue: string, leaseSeconds: number) {
     this.#database = database;
@@ -52,23 +62,21 @@ export class Jobs {
   async send(batch: string, requests: Request[]): Promise<void> {
     const boss = await this.#boss();
     const { schema } = this.#database;
-    const ticket = { name: this.#queue, expireInSeconds: this.leaseSeconds, retryDelay: 1, retryBackoff: true };
-    // Tickets of the same age are handed out in the order of their ids.
-    const ids = requests.map(() => randomUUID()).sort();
+    const ticket = { heartbeatSeconds: this.leaseSeconds, retryDelay: 1, retryBackoff: true };
     await this.#database.transaction(async (query) => {
       await takeTurn(query, this.#idOf(batch));
       for (let from = 0; from < requests.length; from += ROWS_PER_INSERT) {
         const some = requests.slice(from, from + ROWS_PER_INSERT);
-        const due = await query<{ id: string; index: number }>(
+        const due = await query<{ id: string }>(
           `insert into ${schema}.jobs
            select id, $1, $2 + n - 1, request from unnest($3::text[], $4::text[]) with ordinality as given (id, request, n)
            on conflict (id) do update set index = excluded.index, request = excluded.request, status = null, result = null
-           where jobs.request <> excluded.request or jobs.status <> 'succeeded' returning id, index`,
+           where jobs.request <> excluded.request or jobs.status <> 'succeeded' returning id`,
           [this.#idOf(batch), from, some.map(({ key }) => this.#idOf(key)), some.map((each) => JSON.stringify(each))],
         );
         const db = { executeSql: async (sql: string, values: unknown[]) => ({ rows: await query(sql, values) }) };
-        const tickets = due.map(({ id, index }) => ({ ...ticket, ...FOR_EVER, id: ids[index], data: { id } }));
-        await boss.insert(tickets, { db });
+        const tickets = due.map(({ id }) => ({ ...ticket, ...FOR_EVER, data: { id } }));
+        await boss.insert(this.#queue, tickets, { db });
       }
     });
   }
@@ -76,15 +84,16 @@ export class Jobs {
   /** Frees the jobs of workers that have died. */
   async reclaim(): Promise<void> {
     const boss = await this.#boss();
-    await this.#database.use(() => boss.maintain());
+    await boss.supervise(this.#queue);
   }
 
   async take(): Promise<Delivery | undefined> {
     const boss = await this.#boss();
-    const [ticket] = await boss.fetch<{ id: string }>(this.#queue, { includeMetadata: true });
+    const [ticket] = await boss.fetch<{ id: string }>(this.#queue);
     if (!ticket) return undefined;
     const { schema, query } = this.#database;
     let taken: string | undefined;
+    // Given the ticket and not just its id, pg-boss ignores a worker whose job has since gone to another.
     return {
       earlier: ticket.retryCount,
       async request(): Promise<Request | undefined> {
@@ -93,11 +102,7 @@ export class Jobs {
         return taken === undefined ? undefined : requestSchema.parse(JSON.parse(taken));
       },
       renew: async () => {
-        // pg-boss 10 has no heartbeat, and counts a job's time from `started_on`.
-        await query(`update ${this.#bossSchema}.job set started_on = now() where name = $1 and id = $2`, [
-          this.#queue,
-          ticket.id,
-        ]);
+        await boss.touch(this.#queue, ticket);
       },
       finish: async (result) => {
         if (result) {
@@ -107,9 +112,11 @@ export class Jobs {
             [ticket.data.id, taken, result.status, JSON.stringify(result)],
           );
         }
-        await this.#database.use(() => boss.complete(this.#queue, ticket.id));
+        await boss.complete(this.#queue, ticket);
       },
-      giveBack: () => this.#database.use(() => boss.fail(this.#queue, ticket.id)),
+      giveBack: async () => {
+        await boss.fail(this.#queue, ticket);
+      },
     };
   }
 
@@ -132,6 +139,11 @@ export class Jobs {
     return reportOf(jobs.length, ended);
   }
 
+  async close(): Promise<void> {
+    await this.#database.close();
+    await this.#stopBoss();
+  }
+
   #idOf(key: string): string {
     return hashOf(this.#queue, key);
   }
@@ -139,8 +151,11 @@ export class Jobs {
   readonly #boss = once(async () => {
     const { PgBoss } = await import("pg-boss").catch(missing("pg-boss"));
     const db: Db = { executeSql: (sql, values) => this.#database.use((pool) => pool.query(sql, values)) };
-    // With these off it sets no timer, and so needs no stopping.
-    const boss = new PgBoss({ db, schema: this.#bossSchema, supervise: false, schedule: false });
+    const boss = new PgBoss({ db, schema: this.#bossSchema, ...BOSS_OPTIONS });
+    // Its timers fail while Postgres is away, as do the calls that matter. Unheard, the event would end the process.
+    boss.on("error", () => {});
+    await this.#stopBoss();
+    this.#running = boss;
     await this.#database.transaction(async (query) => {
       await takeTurn(query, this.#bossSchema);
       await boss.start();
@@ -148,4 +163,8 @@ export class Jobs {
     });
     return boss;
   });
+
+  async #stopBoss(): Promise<void> {
+    await this.#running?.stop({ graceful: false });
+  }
 }

@@ -15,7 +15,7 @@ import { type WorkOptions, work } from "./worker.js";
 export interface QueueOptions extends PostgresOptions {
   /** A worker takes every job of its queue, so each tenant, and each verifier, needs its own. Default: "default". */
   name?: string;
-  /** How long after its worker's death a job is handed out again. Give every process the same. Default: 30. */
+  /** How long after its worker's death a job is handed out again. Give every process the same. From 10. Default: 30. */
   leaseSeconds?: number;
 }
 
@@ -40,7 +40,7 @@ const queueOptions = postgresOptions.extend({
     .string()
     .regex(/^[\w-]{1,100}$/, "expected letters, digits, hyphens and underscores")
     .default("default"),
-  leaseSeconds: z.int().min(1).max(3600).default(30),
+  leaseSeconds: z.int().min(10).max(3600).default(30),
 });
 
 /** Stands in for a worker's secret while the rows are checked. */
@@ -64,8 +64,7 @@ const workOptions = z.object({
 /** `agent.runMany` for any number of machines. */
 export function jobQueue(options: QueueOptions): JobQueue {
   const { name, leaseSeconds, ...connection } = check(queueOptions, options, "options for jobQueue");
-  const database = new Database(connection);
-  const jobs = new Jobs(database, name, leaseSeconds);
+  const jobs = new Jobs(new Database(connection), name, leaseSeconds);
 
   return {
     async send(goal, rows, given): Promise<void> {
@@ -96,7 +95,7 @@ export function jobQueue(options: QueueOptions): JobQueue {
 
     progress: (key) => jobs.progress(key),
     results: (key) => jobs.results(key),
-    close: () => database.close(),
-    [Symbol.asyncDispose]: () => database.close(),
+    close: () => jobs.close(),
+    [Symbol.asyncDispose]: () => jobs.close(),
   };
 }
