@@ -3,7 +3,7 @@ import { digest } from "../digest.js";
 import type { Params } from "../params.js";
 import { isSecret, plainValues, secret } from "../secret.js";
 import type { Param, Phrasing } from "../skill.js";
-import { holdsClause } from "./clauses.js";
+import { holdsClause, repeatsRequest } from "./clauses.js";
 import { isPlease, isQuestion } from "./courtesy.js";
 import { isSpareComma, type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
 
@@ -17,7 +17,9 @@ type Reading = { slot: string; first: number; last: number }[];
 
 /** A sentence with more readings than this is ambiguous whatever the rest may be. */
 const MAX_READINGS = 256;
-const QUOTED = /^(?:["“„«「]([^"“”„«»「」]*)["”“»」]|['‘]([^'‘’]*)['’])$/;
+const QUOTED = /^(?:["“„«「]([^"“”„«»「」]*)["”“»」]|['‘]((?:[^'‘’]|\b['’]\b)*)['’])$/;
+/** Its full stop is the value's, even at the end of a sentence. */
+const ABBREVIATED = /(?:\b(?:Inc|Ltd|Corp|Co|Jr|Sr)|(?<!\S)\p{L}(?:\.\p{L})+)\.$/u;
 const FIGURE = String.raw`[-+#]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,]*\s?[%\p{Sc}]?`;
 const NUMBER = new RegExp(`^${FIGURE}(?:\\s?[-–/:]${FIGURE})*$`, "u");
 /** Where a year stood, "May 2023" may stand next. */
@@ -49,10 +51,11 @@ export function bind(
   const bindings = readings.flatMap((reading) => {
     const plain = valuesOf(reading, goal, given);
     if (!plain) return [];
-    // "Acme Inc." ends with what looks like the sentence's full stop. Only the lesson can say that it is not.
+    // "Yahoo!" ends with what looks like the sentence's closing mark. Only the lesson can say that it is not.
     const whole = valuesOf(reading, goal, given, true) ?? plain;
     const learned = [plain, whole].find((params) => lessonOf(params, types) === phrasing.lesson);
-    return [{ reading, params: learned ?? plain, isLesson: learned !== undefined }];
+    const keepsStop = tailOf(goal) === "." && ABBREVIATED.test(goal.text.trimEnd());
+    return [{ reading, params: learned ?? (keepsStop ? whole : plain), isLesson: learned !== undefined }];
   });
   if (bindings.length === 0) return undefined;
 
@@ -68,7 +71,8 @@ export function bind(
   if (hasRivals && !only.isLesson) return { problem: "its values can be read in more than one way" };
 
   const inferred = only.reading.filter(({ first }) => !goal.tokens[first]?.given);
-  const doubtful = inferred.find((part) => !only.isLesson && isDoubtful(part, goal, phrasing));
+  const texts = only.isLesson ? [] : inferred.filter(({ slot }) => types[slot]?.type !== "number");
+  const doubtful = texts.find((part) => isDoubtful(part, goal, phrasing));
   if (doubtful) return { problem: `what stands for {${doubtful.slot}} may be more than a value` };
 
   const params = Object.fromEntries(
@@ -157,6 +161,8 @@ function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): 
     return hasInnerQuote && holdsClause(text);
   }
   if (QUOTED.test(text)) return false;
+  const words = goal.tokens.slice(part.first, part.last + 1).map(({ word }) => word);
+  if (repeatsRequest(words, goal.tokens[part.last + 1]?.word)) return true;
   const mayBeginEarlier = part.first === 0 && !isPlease(goal.text.slice(0, goal.tokens[0]?.from));
   const isLast = part.last === goal.tokens.length - 1;
   return mayBeginEarlier || (isLast && mayGoOn(goal, phrasing)) || holdsClause(text, isLast || part.first === 0);
@@ -166,7 +172,7 @@ function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): 
 function mayGoOn(goal: Sentence, phrasing: Phrasing): boolean {
   const tail = tailOf(goal);
   if (phrasing.text.trimEnd().endsWith(tail) || (tail === "?" && isQuestion(goal.text))) return false;
-  return /^\s*([\p{L}?!？！؟]|\.\.)/u.test(tail) || !isPlease(tail);
+  return /^\s*([\p{L}?!？！؟…]|\.\.)/u.test(tail) || !isPlease(tail);
 }
 
 function textOf({ first, last }: Reading[number], { text, tokens }: Sentence): string {

@@ -22,7 +22,9 @@ export type PatternPart = { word: string; slot?: undefined } | { slot: string; w
 
 // Scripts that are written without spaces go a character at a time.
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
-const TOKEN = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|\S`, "gu");
+/** Zero-width spaces and direction marks, which come along with pasted text. */
+const INVISIBLE = String.raw`\u200b\u200e\u200f\u2060`;
+const TOKEN = new RegExp(String.raw`(?:(?![${UNSPACED}])[\p{L}\p{M}\p{N}])+|[^\s${INVISIBLE}]`, "gu");
 const ASCII = /^[ -~]*$/;
 
 export function sentenceOf(goal: string, params: Params): Sentence {
@@ -70,11 +72,13 @@ function tokenize(text: string, offset: number): Token[] {
 function fold(token: string): string {
   return token
     .normalize(/^[\uff01-\uff5e]+$/.test(token) ? "NFKC" : "NFC")
+    .toUpperCase() // Both ways, so that "ß" is "ss", and the Turkish forms of "i" are one.
     .toLowerCase()
+    .replaceAll("i\u0307", "i")
     .replace(/[“”„«»「」『』]/, '"')
     .replace(/[‘’]/, "'")
     .replace(/[‐‑–—]/, "-")
     .replace(/[、،]/, ",")
-    .replace(/[。।۔]/, ".")
+    .replace(/[。।۔…]/, ".")
     .replace("؟", "?");
 }
