@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
