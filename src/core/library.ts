@@ -42,6 +42,7 @@ const MAX_ID_WORDS = 6;
 const MAX_ID_STEM_LENGTH = 60;
 const MAX_PHRASINGS = 50;
 const RANKS: Status[] = ["draft", "probation", "active"];
+const UNPROVED: Status[] = ["draft", "rejected"];
 
 /** The counts that are still on their way to each store. */
 const counting = new WeakMap<SkillStore, Promise<unknown>>();
@@ -89,8 +90,7 @@ export class Library implements SkillLibrary {
 
   async rollback(id: string, version?: number): Promise<SkillEntry> {
     const versions = await this.#versions(id);
-    const current = currentOf(versions)?.skill;
-    const chosen = pick(versions, id, version ?? current?.parent ?? (current?.version ?? 0) - 1);
+    const chosen = pick(versions, id, version ?? versionBefore(versions));
     const restored = await this.setStatus(chosen, "active", "rolled back to by a person");
     for (const later of usableVersions(versions, true).filter(({ skill }) => skill.version > chosen.skill.version)) {
       await this.setStatus(later, "retired", `rolled back to v${chosen.skill.version}`);
@@ -253,6 +253,21 @@ function essenceOf({ steps, params }: Program): string {
 function currentOf(versions: readonly StoredSkill[]): StoredSkill | undefined {
   return (
     usableVersions(versions, true)[0] ?? versions.map(trusted).sort((a, b) => b.skill.version - a.skill.version)[0]
+  );
+}
+
+/** The current version's parent, or else the latest earlier one. One that was never proved is passed over. */
+function versionBefore(versions: StoredSkill[]): number | undefined {
+  const current = currentOf(versions)?.skill;
+  if (!current) return undefined;
+  const earlier = versions
+    .filter(({ skill, standing }) => skill.version < current.version && !UNPROVED.includes(standing.status))
+    .map(({ skill }) => skill.version);
+  if (earlier.length > 0) return earlier.find((each) => each === current.parent) ?? earlier.at(-1);
+  const advice = "Name a version from skills.history(id), or retire the skill.";
+  throw new PreactError(
+    "unknown_skill",
+    `Skill ${current.id} has no proved version before v${current.version}. ${advice}`,
   );
 }
 

@@ -83,3 +83,12 @@ test("a scope sees nothing of another's", async () => {
   expect(JSON.stringify(seen)).not.toContain("parcel");
   await expect(b.skills.stats("parcel")).rejects.toMatchObject({ code: "unknown_skill" });
 });
+
+test("a rollback passes over a version that was never proved", async () => {
+  const agent = await knowing({ dark: "Switch on dark mode" });
+  await expect(agent.skills.rollback("dark")).rejects.toThrow(/no proved version before v1/);
+  await agent.skills.import(bundle({ dark: "Go dark" }).replace('"active"', '"rejected"'), { trust: true });
+  await agent.skills.import(bundle({ dark: "Dim the lights" }), { trust: true });
+  expect(await agent.skills.rollback("dark")).toMatchObject({ version: 1 });
+  expect((await agent.skills.history("dark")).map(({ status }) => status)).toEqual(["active", "rejected", "retired"]);
+});
