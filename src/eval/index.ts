@@ -6,3 +6,5 @@ export type { ScriptLocator, ScriptPage } from "./arena/script.js";
 export { type Arena, type ArenaOptions, startArena } from "./arena/server.js";
 export { type ArenaFamily, type ArenaState, type ArenaVariant, arenaMutations, type Invoice } from "./arena/state.js";
 export type { ArenaTask } from "./arena/tasks.js";
+export type { Interruption } from "./perturb/cards.js";
+export { interruption, type Profile, type ProfileName, perturb, profiles } from "./perturb/profiles.js";

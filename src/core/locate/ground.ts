@@ -45,6 +45,6 @@ export function centreOf({ x, y, width, height }: Box): Point {
   return { x: x + width / 2, y: y + height / 2 };
 }
 
-function contains({ x, y, width, height }: Box, point: Point): boolean {
+export function contains({ x, y, width, height }: Box, point: Point): boolean {
   return x <= point.x && point.x < x + width && y <= point.y && point.y < y + height;
 }
