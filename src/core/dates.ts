@@ -3,6 +3,7 @@
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 const NAMED_DAYS: Record<string, number> = { yesterday: -1, today: 0, tomorrow: 1, "day after tomorrow": 2 };
 const MONTH = `(?<month>${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join("|")})`;
+const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
 const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th)?`;
 const ABSOLUTE = [
   String.raw`(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)`,
@@ -16,6 +17,17 @@ export function datesIn(text: string, kind: "absolute" | "relative"): string[] {
   return (kind === "relative" ? [RELATIVE] : ABSOLUTE).flatMap(
     (source) => text.match(new RegExp(`\\b(?:${source})\\b`, "gi")) ?? [],
   );
+}
+
+/** Whether the text speaks of a time whose date depends on when it is said. */
+export function isRelative(text: string): boolean {
+  const vague = String.raw`tonight|(?:next|last|this) (?:week(?:end)?|month|year)|${WEEKDAY}`;
+  return new RegExp(`\\b(?:${RELATIVE}|${vague})\\b`, "i").test(text);
+}
+
+/** Whether the text could be a part of a date, as in a calendar. */
+export function mayBeOfDate(text: string): boolean {
+  return new RegExp(`^\\d{1,4}$|\\b(?:${MONTH}|${WEEKDAY})\\b`, "i").test(text.trim());
 }
 
 /** A day in the local time zone. */

@@ -153,6 +153,14 @@ describe("an output", () => {
     expect(await again(goal)).toMatchObject({ ...failed("needs_doer"), sent: [] });
   });
 
+  it("that is a table is not gone through when nothing in it says which rows are meant", async () => {
+    const { agent, app, send, again } = ledger();
+    app.state.rows = app.state.rows.filter(([name]) => name !== "Bob");
+    const { skill } = await agent.run("Remind every rude customer", { start, doer: scriptedDoer(remind(send)) });
+    await agent.skills.approve(skill.id);
+    expect(await again("Remind every rude customer")).toMatchObject({ ...failed("needs_doer"), sent: [] });
+  });
+
   it("that is a number is one, feeds a later step, and fails when it is none", async () => {
     const { agent, send, proof, again } = ledger();
     await learn(agent, "Send the total", proof("1250.50"), async (hands, session) => {
@@ -224,6 +232,7 @@ describe("a value that is reformatted", () => {
   });
 
   it.each([
+    ["Book it for tomorrow", {}, "25"],
     ["Book it for next Friday", {}, "March 29, 2030"],
     ["Book {name} for next Friday", { name: "Ada" }, "Ada on 2030-03-29"],
   ])("by no rule that is certain stays a question: %s", async (goal, params, typed) => {

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from "vitest";
 import { startArena } from "../../src/eval/index.js";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { launchBrowser, playwright } from "../../src/platforms/playwright/index.js";
+import { scriptedDoer } from "../../src/testing/index.js";
 
 let arena;
 let browser;
@@ -43,11 +44,32 @@ it("a dispute is learned once, and replayed on another invoice of the same custo
   const page = await browser.newPage();
   const agent = createAgent({ executor: playwright({ page }), store: memoryStore() });
   onTestFinished(() => agent.close());
-  const { goal, start, params, verify, reset, doer } = task("dispute-alder");
+  const { start, verify, reset, doer } = task("dispute-alder");
+  const goal = (amount, reason) =>
+    `Dispute the ${amount} invoice of Alder Freight for "${reason}", note it and export it`;
   await reset();
-  await agent.run(goal, { start, params, verify, reset, doer });
+  await agent.run(goal(1480, "Charged twice"), { start, verify, reset, doer });
   await reset();
   const next = task("dispute-alder-small");
-  expect(await agent.run(goal, { start, params: next.params })).toMatchObject({ status: "succeeded", modelCalls: 0 });
+  expect(await agent.run(goal(215, next.params.reason), { start })).toMatchObject({
+    status: "succeeded",
+    modelCalls: 0,
+  });
   expect(next.verify()).toBe(true);
+});
+
+it("the same dialog for two invoices makes two commits, and the same invoice one", async () => {
+  const agent = createAgent({ executor: playwright({ page: await browser.newPage() }), store: memoryStore() });
+  onTestFinished(() => agent.close());
+  await arena.reset();
+  const doer = scriptedDoer(async (hands) => {
+    for (const name of ["Kestrel Air", "Dunmore Steel", "Dunmore Steel"]) {
+      await hands.click({ name: "Actions", in: name });
+      await hands.click("Add note");
+      await hands.fill({ name: "Note", role: "textbox" }, "Checked");
+      await hands.click("Save note");
+    }
+  });
+  const { error } = await agent.run("Check two invoices", { start: arena.url, doer });
+  expect([error.code, arena.state().invoices.filter(({ note }) => note).length]).toEqual(["commit_repeated", 2]);
 });

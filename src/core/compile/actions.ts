@@ -2,7 +2,7 @@
 
 import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
-import { datesIn } from "../dates.js";
+import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
 import { nameOf } from "../locate/labels.js";
 import { locate } from "../locate/locate.js";
 import { CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
@@ -32,7 +32,8 @@ export function actionsOf(moves: Move[], base: Wording, recording: Recording): P
   const spelled = base.with(spellingsOf({ ...base.values, ...daysIn(base.fixedText) }, moves), {});
   let wording = spelled.with({}, namingValues(moves, spelled));
   return moves.map((move, index) => {
-    const bare = actionOf(move, wording, moves.slice(0, index), recording) ?? question(move);
+    const action = actionOf(move, wording, moves.slice(0, index), recording);
+    const bare = action && !freezesDay(action, wording) ? action : question(move);
     const { type, ...rest } = withoutBlanks(bare);
     const planned = { step: { type, intent: intentOf(bare), ...rest } as Step, move, wording };
     const output = outputOf(planned.step);
@@ -101,6 +102,14 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
     case "wait":
       return undefined;
   }
+}
+
+/** In a calendar, tomorrow is the 6th only today. */
+function freezesDay(step: BareStep, wording: Wording): boolean {
+  const picked = step.type === "click" || step.type === "check" ? step.target.name : undefined;
+  const text = "option" in step ? step.option : "text" in step ? step.text : picked;
+  if (text === undefined || slotsOf(text).length > 0) return false;
+  return isRelative(wording.fixedText) && mayBeOfDate(text) && !wording.mentions(text);
 }
 
 function question({ action }: Move): BareStep {

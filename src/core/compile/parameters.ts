@@ -2,7 +2,7 @@
 
 import { columnOf, nameOf } from "../locate/labels.js";
 import { dataIn, dataOf } from "../locate/records.js";
-import { FIELDS } from "../locate/roles.js";
+import { FIELDS, RECORDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
@@ -12,7 +12,7 @@ import { isPickable } from "./appearance.js";
 import { namedDrop } from "./drops.js";
 import type { Move } from "./moves.js";
 import { recordsAround } from "./records.js";
-import { enteredIn, sourceOf } from "./spellings.js";
+import { enteredIn, figureShownIn, sourceOf } from "./spellings.js";
 import { sharesOf } from "./targets.js";
 import type { Wording } from "./wording.js";
 
@@ -67,6 +67,11 @@ function candidatesOf(move: Move, wording: Wording): [value: string, label: stri
   const key = isPicked && sharesOf(before, element).length === 1 ? element : rarestKey(before, element, wording);
   const named = key ?? (isPicked ? element : undefined);
   if (named) found.push([dataOf(named), columnOf(before, named) ?? groupOf(before, named) ?? "name"]);
+  const record = wording.asksForJudgement ? undefined : before.closest(element, RECORDS);
+  for (const datum of record ? dataIn(before, record) : []) {
+    const figure = datum !== element && figureShownIn(dataOf(datum), wording.fixedText);
+    if (figure) found.push([figure, columnOf(before, datum) ?? "value"]);
+  }
   return found;
 }
 

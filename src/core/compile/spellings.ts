@@ -49,9 +49,19 @@ export function daysIn(words: string): Values {
 export function sourceOf(text: string, words: string): string | undefined {
   // The first word is the goal's verb, whose capital says nothing.
   const recased = text.trim() ? new RegExp(`(?<=.)${asWholeWords(text)}`, "isu").exec(words)?.[0] : undefined;
-  return [...datesIn(words, "absolute"), ...(words.match(AMOUNTS) ?? []), recased ?? ""].find(
+  return [...figuresIn(words), recased ?? ""].find(
     (piece) => piece && respelling(piece, text, [...CASES, ...figureRules(piece, false)])[0]?.made === text,
   );
+}
+
+/** The date or amount of the goal's words that this text shows in another spelling. */
+export function figureShownIn(text: string, words: string): string | undefined {
+  return figuresIn(words).find((piece) => respelling(piece, text, figureRules(piece, true)).length > 0);
+}
+
+function figuresIn(words: string): string[] {
+  const dates = datesIn(words, "absolute");
+  return [...dates, ...(dates.reduce((rest, date) => rest.replace(date, ""), words).match(AMOUNTS) ?? [])];
 }
 
 /** The rule that accounts for most of the text, if that is more than the value does as it stands. */

@@ -66,7 +66,12 @@ export function fingerprint(tree: Tree, element: ScreenElement): string {
   const form = tree.lineage(element).find(({ role }) => role === "form");
   const fields = (form ? tree.subtree(form) : tree.screen.elements).filter(isField);
   const data = record ? dataIn(tree, record).filter((each) => !MESSAGES.has(each.role) && !isAlert(each)) : [];
+  // A dialog says whom it is about before its form begins.
+  const dialog = tree.closest(element, DIALOGS);
+  const subject =
+    dialog && tree.subtree(dialog).find((each) => each.role === "text" && !isAlert(each) && !isProgress(each));
   const parts = [
+    subject?.name,
     `${element.role} ${element.name}`,
     ...tree.withRole("heading").map(({ name }) => name),
     ...data.map(dataOf),
