@@ -4,6 +4,7 @@ const MONTHS = "January February March April May June July August September Octo
 const NAMED_DAYS: Record<string, number> = { yesterday: -1, today: 0, tomorrow: 1, "day after tomorrow": 2 };
 const MONTH = `(?<month>${MONTHS.map((name) => `${name.slice(0, 3)}(?:${name.slice(3)})?`).join("|")})`;
 const WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day";
+const SPAN = "(?:day|week(?:end)?|fortnight|month|quarter|year)";
 const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th)?`;
 const ABSOLUTE = [
   String.raw`(?<year>\d{4})-(?<month>\d\d)-(?<day>\d\d)`,
@@ -21,7 +22,7 @@ export function datesIn(text: string, kind: "absolute" | "relative"): string[] {
 
 /** Whether the text speaks of a time whose date depends on when it is said. */
 export function isRelative(text: string): boolean {
-  const vague = String.raw`tonight|(?:next|last|this) (?:week(?:end)?|month|year)|${WEEKDAY}`;
+  const vague = `tonight|(?:next|last|this|current|of the) ${SPAN}|in \\w+ ${SPAN}s?|${SPAN}s? (?:ago|from)|${WEEKDAY}`;
   return new RegExp(`\\b(?:${RELATIVE}|${vague})\\b`, "i").test(text);
 }
 
@@ -30,32 +31,27 @@ export function mayBeOfDate(text: string): boolean {
   return new RegExp(`^\\d{1,4}$|\\b(?:${MONTH}|${WEEKDAY})\\b`, "i").test(text.trim());
 }
 
-/** A day in the local time zone. */
-export function parseDate(text: string, today: Date): Date | undefined {
+export function parseDate(text: string, today: Temporal.PlainDate): Temporal.PlainDate | undefined {
   const whole = (source: string): RegExpExecArray | null => new RegExp(`^(?:${source})$`, "i").exec(text.trim());
-  const relative = whole(RELATIVE);
-  if (relative) {
-    const [phrase, ahead, unitAhead, back, unitBack] = relative;
-    const count = (ahead ? Number(ahead) : -Number(back)) * (/week/i.test(unitAhead ?? unitBack ?? "") ? 7 : 1);
-    return new Date(
-      today.getFullYear(),
-      today.getMonth(),
-      today.getDate() + (NAMED_DAYS[phrase.toLowerCase()] ?? count),
-    );
+  const [phrase, ahead, unitAhead, back, unitBack] = whole(RELATIVE) ?? [];
+  if (phrase) {
+    const count = NAMED_DAYS[phrase.toLowerCase()] ?? (ahead ? Number(ahead) : -Number(back));
+    return today.add(/week/i.test(unitAhead ?? unitBack ?? "") ? { weeks: count } : { days: count });
   }
-  const { year, month, day } = ABSOLUTE.map(whole).find(Boolean)?.groups ?? {};
-  if (!month) return undefined;
-  const index = /\d/.test(month)
-    ? Number(month) - 1
-    : MONTHS.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase()));
-  const date = new Date(Number(year), index, Number(day));
-  return date.getMonth() === index && date.getFullYear() === Number(year) ? date : undefined;
+  const { year, month = "", day } = ABSOLUTE.map(whole).find(Boolean)?.groups ?? {};
+  const named = MONTHS.findIndex((name) => name.toLowerCase().startsWith(month.toLowerCase())) + 1;
+  try {
+    return day ? new Temporal.PlainDate(Number(year), named || Number(month), Number(day)) : undefined;
+  } catch {
+    // There is no such day, as with the 30th of February.
+    return undefined;
+  }
 }
 
 /** The format's letters are YYYY, YY, MMMM, MMM, MM, M, DD and D. */
-export function formatDate(date: Date, format: string): string {
-  const numbers: Record<string, number> = { Y: date.getFullYear(), M: date.getMonth() + 1, D: date.getDate() };
-  const month = MONTHS[date.getMonth()] ?? "";
+export function formatDate(date: Temporal.PlainDate, format: string): string {
+  const numbers: Record<string, number> = { Y: date.year, M: date.month, D: date.day };
+  const month = MONTHS[date.month - 1] ?? "";
   return format.replace(/YYYY|YY|M{1,4}|DD?/g, (letters) => {
     if (letters.startsWith("MMM")) return letters === "MMM" ? month.slice(0, 3) : month;
     const digits = String(numbers[letters.charAt(0)]).padStart(letters.length, "0");

@@ -24,7 +24,7 @@ function itemsIn(tree: Tree, list: ScreenElement): string[] | undefined {
 }
 
 /** Each row by its columns' headers. A row of one cell across them, such as "Nothing here", is no record. */
-function rowsIn(tree: Tree, table: ScreenElement): Record<string, string>[] | undefined {
+export function rowsIn(tree: Tree, table: ScreenElement): Record<string, string>[] | undefined {
   const headers = tree.subtree(table).filter(({ role, name }) => role === "columnheader" && name);
   if (!LISTS.has(table.role) || headers.length === 0) return undefined;
   return recordsIn(tree, table)

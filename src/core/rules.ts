@@ -19,7 +19,7 @@ const AMOUNT = /^(-?)\p{Sc}? ?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d{1,2}|\d{4,}))? ?\
 const NUMBER_FORMAT = /^1(\D?)234(\D)(0+|#)$/;
 
 /** Gives nothing for a value that the rule cannot read, or could only write by changing it. */
-export function applyRule(rule: string, value: string, today: Date): string | undefined {
+export function applyRule(rule: string, value: string, today: Temporal.PlainDate): string | undefined {
   const [, kind = rule, format = ""] = /^(date|number):(.*)$/s.exec(rule) ?? [];
   if (kind === "number") return formatAmount(value, format);
   if (kind !== "date") return CASES[kind]?.(value);
@@ -51,7 +51,11 @@ export function ruledSlotsIn(data: unknown): string[] {
 }
 
 /** The values, and what the slots' rules make of them. Throws if one cannot be made. */
-export function withRules(values: Values, slots: Iterable<string>, today: Date = new Date()): Values {
+export function withRules(
+  values: Values,
+  slots: Iterable<string>,
+  today: Temporal.PlainDate = Temporal.Now.plainDateISO(),
+): Values {
   const made = [...slots].flatMap((slot) => {
     const [, name = "", rule = ""] = /^([^|]*)\|(.*)$/s.exec(slot) ?? [];
     const value = name.startsWith("@") ? name.slice(1) : Object.hasOwn(values, name) ? values[name] : undefined;

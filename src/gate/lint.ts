@@ -1,4 +1,5 @@
 // Faults that show in a skill without running it.
+import { withTableRead } from "../core/compile/lists.js";
 import type { Candidate } from "../core/gate.js";
 import { destinationOf, locate } from "../core/locate/locate.js";
 import { Tree } from "../core/locate/tree.js";
@@ -26,7 +27,8 @@ export function lint({ phrasings, params, steps }: Program): string[] {
 }
 
 /** Replays steps against the screens that they were compiled from: each must pick the element that the doer used. */
-export function retrace({ steps, recording }: Candidate["lessons"][number], given: Values): string[] {
+export function retrace({ steps, recording: taught }: Candidate["lessons"][number], given: Values): string[] {
+  const recording = withTableRead(taught);
   const outputs = recording.moments.flatMap(({ action, output }) =>
     "as" in action && action.as && output !== undefined ? [[action.as, output]] : [],
   );

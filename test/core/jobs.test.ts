@@ -224,7 +224,7 @@ describe("a value that is reformatted", () => {
   });
 
   it("from tomorrow is the day after each run", async () => {
-    vi.useFakeTimers({ toFake: ["Date"], now: new Date(2030, 2, 24) });
+    vi.useFakeTimers({ toFake: ["Date", "Temporal"], now: new Date(2030, 2, 24) });
     const { agent, send, proof, again } = ledger();
     await learn(agent, "Book it for tomorrow", proof("25/03/2030"), send("25/03/2030"));
     vi.setSystemTime(new Date(2030, 11, 31));

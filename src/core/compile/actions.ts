@@ -2,22 +2,22 @@
 
 import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
-import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
-import { nameOf } from "../locate/labels.js";
+import { columnOf, nameOf } from "../locate/labels.js";
 import { locate } from "../locate/locate.js";
-import { CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { CELLS, CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
-import { literal, parseTemplate, slotsOf, templateOf } from "../template.js";
+import { literal, slotsOf, templateOf } from "../template.js";
 import { containerOf, isPickable } from "./appearance.js";
 import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
 import type { Move } from "./moves.js";
 import { daysIn, spellingsOf } from "./spellings.js";
 import { identify, withoutBlanks } from "./targets.js";
-import type { Wording } from "./wording.js";
+import { isJudging, type Wording } from "./wording.js";
+import { holdsCopiedFigure, holdsDate, isDayOfCalendar, isWorkedOut } from "./worked-out.js";
 
 export interface PlannedStep {
   step: Step;
@@ -26,14 +26,12 @@ export interface PlannedStep {
   wording: Wording;
 }
 
-const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d/g;
-
 export function actionsOf(moves: Move[], base: Wording, recording: Recording): PlannedStep[] {
   const spelled = base.with(spellingsOf({ ...base.values, ...daysIn(base.fixedText) }, moves), {});
   let wording = spelled.with({}, namingValues(moves, spelled));
   return moves.map((move, index) => {
     const action = actionOf(move, wording, moves.slice(0, index), recording);
-    const bare = action && !freezesDay(action, wording) ? action : question(move);
+    const bare = action && !freezesDay(action, wording) && !freezesRow(action, move, wording) ? action : question(move);
     const { type, ...rest } = withoutBlanks(bare);
     const planned = { step: { type, intent: intentOf(bare), ...rest } as Step, move, wording };
     const output = outputOf(planned.step);
@@ -92,7 +90,11 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
     case "open":
       return { type: "open", address: addressOf(action.target, start, wording.values) };
     case "tool": {
-      const args = Object.entries(action.args ?? {}).map(([name, text]) => [name, wording.typed(text)]);
+      const args = Object.entries(action.args ?? {}).map(([name, text]) => [
+        name,
+        typedText(text, move, wording, earlier),
+      ]);
+      if (args.some(([, text]) => text === undefined)) return undefined;
       return { ...action, args: args.length > 0 ? Object.fromEntries(args) : undefined };
     }
     case "back":
@@ -104,12 +106,23 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
   }
 }
 
-/** In a calendar, tomorrow is the 6th only today. */
 function freezesDay(step: BareStep, wording: Wording): boolean {
+  if (step.type === "open") return isDayOfCalendar(step.address ?? "", wording);
   const picked = step.type === "click" || step.type === "check" ? step.target.name : undefined;
   const text = "option" in step ? step.option : "text" in step ? step.text : picked;
-  if (text === undefined || slotsOf(text).length > 0) return false;
-  return isRelative(wording.fixedText) && mayBeOfDate(text) && !wording.mentions(text);
+  return text !== undefined && isDayOfCalendar(text, wording);
+}
+
+/** "The oldest open ticket" is a choice even on a day when only one is open, and so is "every ticket". */
+function freezesRow(step: BareStep, { element, before }: Move, wording: Wording): boolean {
+  const isOpen = wording.asksForJudgement || wording.asksForAll;
+  if (!isOpen || !element || (step.type !== "click" && step.type !== "check")) return false;
+  const { name = "", record } = step.target;
+  const names = [name, ...(record?.has.map(({ text }) => text) ?? [])];
+  const isInTable = before.closest(element, CELLS) && columnOf(before, element);
+  const isTicked = step.type === "check" && before.closest(element, RECORDS) && !wording.mentions(name);
+  const isHeader = before.lineage(element).some(({ role }) => role === "columnheader");
+  return Boolean(isInTable || isTicked) && !isHeader && !names.some((text) => slotsOf(text)[0] || isJudging(text));
 }
 
 function question({ action }: Move): BareStep {
@@ -151,9 +164,7 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
   const own = forField(move, wording.values);
   const same = Object.keys(own).find((name) => own[name] === text);
   const template = same ? `{${same}}` : wording.typed(text);
-  const fixed = parseTemplate(template).flatMap((part) => ("text" in part ? part.text : []));
-  const dates = fixed.flatMap((piece) => [...(piece.match(DATE_OR_TIME) ?? []), ...datesIn(piece, "absolute")]);
-  if (!dates.every((date) => wording.mentions(date))) return undefined;
+  if (holdsDate(template, wording) || holdsCopiedFigure(template, [...earlier, move], wording)) return undefined;
   if (slotsOf(template).length > 0 || text === "") return template;
 
   // Searching for "acme" to find "Acme Labs" is searching for the customer.
@@ -163,16 +174,7 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
     /search|filter|find/i.test(move.element?.name ?? "");
   const sought = Object.entries(wording.naming).find(([, value]) => value.toLowerCase().includes(text.toLowerCase()));
   if (isSearch && sought) return `{${sought[0]}}`;
-  if (wording.mentions(text)) return template;
-
-  const wasOnScreen = [...earlier, move].some(({ before }) =>
-    before.screen.elements.some(
-      ({ role, name, value }) =>
-        !CONTROLS.has(role) &&
-        (value === text || name === text || (/\d/.test(text) && slotsOf(templateOf(name, { text })).length > 0)),
-    ),
-  );
-  return wasOnScreen ? undefined : template;
+  return wording.mentions(text) || !isWorkedOut(text, [...earlier, move], wording) ? template : undefined;
 }
 
 /** The values, with those named after the move's field first, so that of two equal values it gets its own. */

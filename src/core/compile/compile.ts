@@ -8,8 +8,8 @@ import type { Param, Program, Step } from "../skill.js";
 import { outputsOf, slotsUsedBy } from "../step.js";
 import { fill, literal, parseTemplate, slotsOf } from "../template.js";
 import { withAnyFileName } from "./files.js";
-import { listsOf } from "./lists.js";
-import { withLoop } from "./loops.js";
+import { listsOf, withTableRead } from "./lists.js";
+import { withLoop, withOpenEnd } from "./loops.js";
 import { movesOf } from "./moves.js";
 import { withoutPaging } from "./paging.js";
 import { inferParameters } from "./parameters.js";
@@ -19,6 +19,13 @@ import { tidy } from "./tidy.js";
 import { Wording } from "./wording.js";
 
 export function compile(recording: Recording): Program {
+  const withRows = withTableRead(recording);
+  const looped = withRows === recording ? undefined : programOf(withRows);
+  const loopsOverRows = looped?.steps.some((step) => step.type === "forEach" && looped.outputs.includes(step.list));
+  return looped && loopsOverRows ? looped : programOf(recording);
+}
+
+function programOf(recording: Recording): Program {
   const { secrets } = recording;
   const given = new Wording(recording.goal, recording.values, secrets);
   const moves = withoutPaging(tidy(movesOf(recording), recording.goal), given);
@@ -39,7 +46,8 @@ export function compile(recording: Recording): Program {
   const looped = listsOf(lists, moves, new Wording(inferred.goal, values, secrets)).map((list) =>
     withLoop(plain, list, compileWith),
   );
-  const steps = looped.find(Boolean) ?? plain;
+  const found = looped.find(Boolean) ?? plain;
+  const steps = recording.fromStart && given.asksForAll ? withOpenEnd(found) : found;
   const { answered } = recording;
   if (answered) steps.push({ type: "ask", intent: `Work out the ${answered}`, action: "answer", as: answered });
 
@@ -59,7 +67,7 @@ export function compile(recording: Recording): Program {
   // Compiled again without them, so that no condition or write refers to a value that the skill does not take.
   if (unused.length > 0 && recording.fromStart) {
     const kept = Object.fromEntries(Object.entries(values).filter(([name]) => names.has(name)));
-    return compile({ ...recording, goal: text, values: kept, infer: false });
+    return programOf({ ...recording, goal: text, values: kept, infer: false });
   }
   return {
     phrasings: [{ text, lesson: lessonOf(inGoal, params) }],

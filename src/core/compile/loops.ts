@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { factsOf } from "../locate/conditions.js";
 import type { Values } from "../params.js";
 import type { Condition, Fact, Step } from "../skill.js";
-import { actionOf, slotsUsedBy, textsIn } from "../step.js";
+import { actionOf, allSteps, outputOf, slotsUsedBy, textsIn } from "../step.js";
 import { mentionsValue } from "../template.js";
 import { withoutBlanks } from "./blanks.js";
 import { anyOf } from "./conditions.js";
@@ -16,19 +16,23 @@ export function withLoop(
   { loop, items }: List,
   compileWith: (item: Values) => Step[],
 ): Step[] | undefined {
-  if (items.length < 2) return undefined;
+  // One round does not show where it begins and ends, unless it is all that follows the reading of the list.
+  const afterRead = steps.findIndex((step) => outputOf(step) === loop.list) + 1;
+  if (items.length < (afterRead > 0 ? 1 : 2)) return undefined;
   const slots = Object.keys(items[0] ?? {});
   const usesItem = (step: Step): boolean => slots.some((name) => slotsUsedBy([step]).has(name));
   const views = items.map(compileWith);
   const [first = -1, second = -1] = views.map((view) => view.findIndex(usesItem));
-  const length = second - first;
-  if (first < 0 || length < 1) return undefined;
+  const length = items.length > 1 ? second - first : steps.length - afterRead;
+  if (first < afterRead || length < 1) return undefined;
+  // What follows a ticked row may be meant for all that are ticked at once.
+  if (items.length === 1 && views[0]?.[first]?.type === "check" && first < steps.length - 1) return undefined;
 
   const texts = items.flatMap(Object.values).filter((text) => text !== "");
   const namesItem = (data: unknown): boolean =>
     textsIn(data).some((text) => texts.some((item) => mentionsValue(text, item)));
 
-  for (let from = Math.max(0, first - length + 1); from <= first; from++) {
+  for (let from = Math.max(afterRead, first - length + 1); from <= first; from++) {
     const rounds = views.map((view, round) => view.slice(from + round * length, from + (round + 1) * length));
     const [before, after] = [steps.slice(0, from), steps.slice(from + items.length * length)];
     const [model = []] = rounds;
@@ -48,6 +52,15 @@ export function withLoop(
     return [...before.map(general), { ...bare, intent: intentOf(bare) }, ...after.map(general)];
   }
   return undefined;
+}
+
+/** Choices that are no loop are as many as the day brings, so from the first of them the job is the doer's. */
+export function withOpenEnd(steps: Step[]): Step[] {
+  const from = steps.findIndex((step) => step.type === "ask" && step.as === undefined);
+  if (from < 0) return steps;
+  const commit = allSteps(steps.slice(from)).some((step) => step.commit) || undefined;
+  const rest = { ...steps[from], intent: "Decide which items are meant, and do the rest", commit } as Step;
+  return [...steps.slice(0, from), withoutBlanks(rest)];
 }
 
 function isAlike(a: Step, b: Step): boolean {

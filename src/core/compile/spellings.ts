@@ -28,7 +28,7 @@ export function enteredIn({ action }: Move): string[] {
 
 /** The other spellings that the moves use of the values, each under the slot that makes it: `due|date:DD/MM/YYYY`. */
 export function spellingsOf(values: Values, moves: Move[]): Values {
-  const entered = moves.flatMap(enteredIn);
+  const entered = [...moves.flatMap(enteredIn), ...moves.flatMap(figuresOpenedIn)];
   const picked = moves.flatMap(pickedIn);
   const spellings = Object.entries(values).flatMap(([name, value]) => {
     const typed = entered.flatMap((text) => respelling(value, text, [...CASES, ...figureRules(value, false)]));
@@ -66,7 +66,7 @@ function figuresIn(words: string): string[] {
 
 /** The rule that accounts for most of the text, if that is more than the value does as it stands. */
 function respelling(value: string, text: string, rules: string[]): { rule: string; made: string }[] {
-  const today = new Date();
+  const today = Temporal.Now.plainDateISO();
   const least = mentionsValue(text, value) ? value.length : 0;
   return rules
     .map((rule) => ({ rule, made: applyRule(rule, value, today) ?? "" }))
@@ -77,14 +77,18 @@ function respelling(value: string, text: string, rules: string[]): { rule: strin
 
 /** Below a thousand both kinds of number fit. Screens mostly group their digits, and fields mostly do not. */
 function figureRules(value: string, isShown: boolean): string[] {
-  const day = parseDate(value, new Date());
+  const day = parseDate(value, Temporal.Now.plainDateISO());
   if (day) {
     // 03/03/2030 does not tell which comes first.
-    const isTelling = day.getDate() !== day.getMonth() + 1;
+    const isTelling = day.day !== day.month;
     return [...WORDED_DATES, ...(isTelling ? FIGURED_DATES : [])].map((format) => `date:${format}`);
   }
   const formats = isShown ? [...GROUPED_NUMBERS, ...PLAIN_NUMBERS] : [...PLAIN_NUMBERS, ...GROUPED_NUMBERS];
   return formats.map((format) => `number:${format}`);
+}
+
+function figuresOpenedIn({ action }: Move): string[] {
+  return action.type === "open" ? action.target.split(/[/?&=#]/).filter((piece) => /^\d[\d.-]*$/.test(piece)) : [];
 }
 
 /** The texts by which a move's element may have been chosen. */

@@ -5,7 +5,7 @@ import { asWholeWords, literal, parseTemplate, templateOf } from "../template.js
 
 /** Words by which a goal asks for a choice, and does not name its result. */
 const JUDGEMENT =
-  /^(first|second|third|fourth|fifth|last|top|bottom|next|previous|most|least|best|worst|any|random|recent|\d+(st|nd|rd|th)|(old|new|lat|earli|cheap|high|low|big|small|larg|long|short|near|clos|fast|slow|soon|great|few|young)(est|er))$/;
+  /^(first|second|third|fourth|fifth|last|top|bottom|next|previous|most|least|best|worst|any|random|recent|(max|min)imum|\p{L}+iest|\d+(st|nd|rd|th)|(old|new|lat|earli|cheap|high|low|big|small|larg|long|short|near|clos|fast|slow|soon|great|few|young|quick)(est|er)|(dear|light|full|strong|weak|furth|farth|deep|wid|tall)est)$/u;
 const MIN_STEM_LENGTH = 4;
 
 export class Wording {
@@ -15,6 +15,8 @@ export class Wording {
   readonly naming: Values;
   /** Whether the goal asks for a choice such as "the oldest". */
   readonly asksForJudgement: boolean;
+  /** Whether it speaks of every item of something. */
+  readonly asksForAll: boolean;
   /** The goal's own words, without its slots. */
   readonly fixedText: string;
   readonly #goal: string;
@@ -32,7 +34,8 @@ export class Wording {
       .map((part) => ("text" in part ? part.text : "\n"))
       .join("");
     this.#words = wordsOf(this.fixedText);
-    this.asksForJudgement = this.#words.some((word) => JUDGEMENT.test(word));
+    this.asksForJudgement = isJudging(this.fixedText);
+    this.asksForAll = this.#words.some((word) => /^(each|every|all)$/.test(word));
   }
 
   /** The same goal with further values, or with another idea of which name a record. */
@@ -66,6 +69,10 @@ export class Wording {
       .map((part) => ("text" in part ? literal(part.text) : `{${this.#secrets.includes(part.slot) ? "*" : part.slot}}`))
       .join("");
   }
+}
+
+export function isJudging(text: string): boolean {
+  return wordsOf(text).some((word) => JUDGEMENT.test(word));
 }
 
 function isSameWord(a: string, b: string): boolean {

@@ -1,7 +1,10 @@
 // Entering the steps that choose other steps.
 import { branchOf } from "../compile/branches.js";
+import { PreactError } from "../errors.js";
 import { type Aim, isObstacle } from "../locate/aim.js";
+import { nextPageControl } from "../locate/pager.js";
 import { isPassword } from "../locate/roles.js";
+import { Tree } from "../locate/tree.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Json } from "../params.js";
 import type { Attempt } from "../run/attempt.js";
@@ -67,8 +70,15 @@ async function enterBranch(attempt: Attempt, script: Script, step: Control<"bran
   return aim;
 }
 
-function enterLoop(attempt: Attempt, script: Script, step: Control<"forEach">): undefined {
+async function enterLoop(attempt: Attempt, script: Script, step: Control<"forEach">): Promise<undefined> {
   const { locals, params, outputs, values } = attempt;
+  const wasRead = script.steps.some((each) => each.type === "read" && each.as === step.list);
+  if (wasRead && nextPageControl(Tree.of(await attempt.run.surface.watched()))) {
+    throw new PreactError(
+      "condition_failed",
+      `{${step.list}} goes on over another page, and a loop would miss its rows. Start from a view that shows them all.`,
+    );
+  }
   const items = itemsOf(step, locals[step.list] ?? params[step.list] ?? outputs[step.list], values);
   const gathered = outputsOf(step.steps).map((name): [string, Json[]] => [name, []]);
   const block: Block = {

@@ -17,7 +17,7 @@ export class Attempt {
   readonly isRehearsal: boolean;
   readonly #ruledSlots = new Set<string>();
   /** "Tomorrow" stays the same day if the run goes past midnight. */
-  readonly #today = new Date();
+  readonly #today = Temporal.Now.plainDateISO();
 
   constructor(run: Run, params: Params, isRehearsal = false) {
     this.run = run;

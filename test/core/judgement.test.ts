@@ -1,0 +1,161 @@
+// What the doer worked out for itself is asked again, and never replayed as it was on the day.
+import { afterEach, describe, expect, it, vi } from "vitest";
+import { createAgent, memoryStore } from "../../src/index.js";
+import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
+import { failed, replayed, start } from "./shop.js";
+
+afterEach(() => vi.useRealTimers());
+
+const TICKETS = [
+  ["Ann Lee", "Closed"],
+  ["Bo Chan", "Solved"],
+  ["Cy Dorn", "Solved"],
+];
+
+/** A help desk whose agent has been shown a goal once. `again` runs it on other data. */
+async function desk(goal, script, { tickets = TICKETS, ...options } = {}) {
+  const app = fakeExecutor({
+    location: start,
+    state: { tickets, chores: ["Sweep", "Dust"], sent: [] },
+    screen(state, ui) {
+      const sends = (name, text) =>
+        ui.button(name, (form, send) => {
+          send({ body: JSON.stringify([text(form)]) });
+          state.sent.push(text(form));
+        });
+      const chore = (name) => ui.checkbox(name, state.sent.includes(name), () => state.sent.push(name));
+      return [
+        ui.heading("Tickets"),
+        "Balance: 412",
+        ui.field("Seats", { value: "14" }),
+        ui.field("Text"),
+        ui.select("Plan", ["Basic", "Plus", "Gold"]),
+        sends("Save", (form) => `${form.Seats} ${form.Plan} ${form.Text}`),
+        sends("29/03/2030", () => "booked"),
+        ui.table(
+          ["Customer", "Status", "Action"],
+          state.tickets.map((row) => [...row, sends("Close", () => row[0])]),
+        ),
+        { role: "list", children: state.chores.map((name) => ({ role: "listitem", children: [chore(name)] })) },
+        state.isPaged && { role: "navigation", name: "Pagination", children: [ui.button("Next page", () => {})] },
+        state.sent.length > 0 && ui.status(`Done ${state.sent.length}`),
+      ];
+    },
+  });
+  const agent = createAgent({ executor: app, store: memoryStore(), timeouts: { verifyMs: 0, commitMs: 20 } });
+  const { skill, error } = await agent.run(goal, { start, ...options, doer: scriptedDoer(script) });
+  expect(error).toBeUndefined();
+  await agent.skills.approve(skill.id);
+  return async function again(changes = {}, more = {}) {
+    await app.reset();
+    Object.assign(app.state, changes);
+    app.actions.length = 0;
+    const result = await agent.run(goal, { start, ...options, ...more });
+    return { ...result, sent: app.state.sent, actions: app.actions };
+  };
+}
+
+const asked = { ...failed("needs_doer"), sent: [] };
+const save = (field, text) => async (hands) => {
+  await hands.fill(field, text);
+  await hands.click("Save");
+};
+const close =
+  (...names) =>
+  async (hands) => {
+    for (const name of names) await hands.click({ name: "Close", in: name });
+  };
+const andThen = (first, then) => async (hands, session) => {
+  await first(hands, session);
+  await then(hands, session);
+};
+const readTable = async (_, session) => {
+  const { ref } = (await session.observe()).elements.find(({ role }) => role === "table");
+  await session.act({ type: "read", at: { ref }, as: "tickets", kind: "table" });
+};
+const tool = (args) => (_, session) => session.act({ type: "tool", name: "look", args, as: "found" });
+const tools = { look: () => ({ code: "KX", floor: 3 }) };
+
+describe("a text that the doer worked out stays a question", () => {
+  it.each([
+    ["Add two seats", save("Seats", "16")],
+    ["Note twice the balance", save("Text", "824")],
+    ["Note what is left", andThen((hands) => hands.read("Seats", "seats"), save("Text", "6"))],
+    ["Tell {name} the balance", save("Text", "Dear Zoe, you owe 412"), { params: { name: "Zoe" } }],
+    ["Note the code", andThen(tool(), save("Text", "KX")), { tools }],
+    ["Look up next Friday", tool({ day: "2030-03-29" }), { tools }],
+    ["Book next Friday", (hands) => hands.click("29/03/2030")],
+    ["Note the day in two months", save("Text", "24")],
+    ["Show next Friday", (_, session) => session.act({ type: "open", target: `${start}day/2030-03-29` })],
+    ["Take the priciest plan", andThen((hands) => hands.select("Plan", "Gold"), save("Text", ""))],
+    [
+      "Tick all chores",
+      andThen(
+        (hands) => hands.check("Sweep"),
+        (hands) => hands.check("Dust"),
+      ),
+    ],
+    ["Close the oldest ticket", close("Ann Lee")],
+    ["Close the oldest ticket", close("Ann Lee"), { tickets: TICKETS.slice(0, 1) }],
+  ])("%s", async (goal, script, options) => {
+    const again = await desk(goal, script, options);
+    expect(await again({ tickets: TICKETS })).toMatchObject(asked);
+  });
+
+  it("unless it is the doer's own standing text", async () => {
+    const again = await desk("Leave the usual note", save("Text", "Call us on 555 0100"));
+    expect(await again()).toMatchObject({ ...replayed, sent: ["14 Basic Call us on 555 0100"] });
+  });
+});
+
+it("tomorrow in an address is the day after each run", async () => {
+  vi.useFakeTimers({ toFake: ["Date", "Temporal"], now: new Date(2030, 2, 24) });
+  const open = (_, session) => session.act({ type: "open", target: `${start}day/2030-03-25` });
+  const again = await desk("Book tomorrow", andThen(open, save("Text", "")));
+  vi.setSystemTime(new Date(2030, 11, 31));
+  expect(JSON.stringify((await again()).actions)).toContain("day/2031-01-01");
+});
+
+describe("a goal about every row", () => {
+  const tickets = [
+    ["Di Eng", "Solved"],
+    ["Ed Fox", "Open"],
+    ["Flo Gee", "Solved"],
+    ["Gus Ho", "Solved"],
+  ];
+  const solved = ["Di Eng", "Flo Gee", "Gus Ho"];
+  const both = close("Bo Chan", "Cy Dorn");
+
+  it.each([
+    ["Close every solved ticket", andThen(readTable, both)],
+    ["Close all tickets that are solved", andThen(readTable, both)],
+    ["Close every {status} ticket", andThen(readTable, both), { params: { status: "Solved" } }],
+    ["Close every solved ticket", andThen(readTable, close("Bo Chan")), { tickets: TICKETS.slice(0, 2) }],
+    ["Close every solved ticket", both],
+    ["Close every solved ticket", close("Bo Chan"), { tickets: TICKETS.slice(0, 2) }],
+  ])("is a loop: %s (%#)", async (goal, script, options) => {
+    const again = await desk(goal, script, options);
+    expect(await again({ tickets })).toMatchObject({ ...replayed, sent: solved });
+  });
+
+  it.each(["Close every solved ticket from Berlin", "Close every solved and abandoned ticket"])(
+    "is no loop if the page does not account for it: %s",
+    async (goal) => {
+      expect(await (await desk(goal, andThen(readTable, both)))({ tickets })).toMatchObject(asked);
+    },
+  );
+
+  it("is not done for one page of several", async () => {
+    const again = await desk("Close every solved ticket", both);
+    expect(await again({ tickets, isPaged: true })).toMatchObject({ ...failed("condition_failed"), sent: [] });
+  });
+
+  it("that is no loop is not cut short at the number of rows that it was shown", async () => {
+    const closeAndSave = (names) => async (hands) => {
+      for (const name of names) await andThen(close(name), save("Text", `Bye ${name}`))(hands);
+    };
+    const again = await desk("Close every ticket that looks finished", closeAndSave(["Bo Chan", "Cy Dorn"]));
+    const { status, sent } = await again({ tickets }, { doer: scriptedDoer(closeAndSave(solved)) });
+    expect([status, sent.filter((text) => solved.includes(text))]).toEqual(["succeeded", solved]);
+  });
+});
