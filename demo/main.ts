@@ -1,12 +1,14 @@
 // The main job, on a real app: learn once, replay with new values, break the UI, heal, replay again.
 import { createAgent, memoryStore, type RunResult } from "preact-sdk";
 import { playwright } from "preact-sdk/playwright";
+import { modelFromKeys } from "./model.js";
 import { standIn } from "./stand-in.js";
 import { Wiki } from "./wiki.js";
 
 const wiki = await Wiki.start();
 const executor = playwright();
-const agent = createAgent({ executor, doer: standIn, store: memoryStore() });
+const model = modelFromKeys();
+const agent = createAgent({ executor, ...(model ? { model } : { doer: standIn }), store: memoryStore() });
 
 async function show(label: string, wanted: RunResult["mode"], title: string, text: string): Promise<void> {
   const goal = `Create a tiddler called "${title}" that says "${text}"`;
@@ -21,18 +23,24 @@ async function show(label: string, wanted: RunResult["mode"], title: string, tex
     },
   });
   const seconds = ((performance.now() - startedAt) / 1000).toFixed(1);
-  const { status, verified, mode, modelCalls, skill, error, notes } = result;
+  const { status, verified, mode, modelCalls, saved, skill, error, notes } = result;
   console.log(`\n${label}: ${goal}`);
   for (const { rung, intent } of result.steps) console.log(`    ${rung.padEnd(8)}${intent}`);
   const outcome = `${status}${verified ? " and verified" : ""} in ${seconds} s with ${modelCalls} model calls`;
   console.log(`  ${outcome}${skill ? `; skill v${skill.version} is ${skill.status}` : ""}`);
+  if (model && saved) console.log(`  ${saved.inputTokens + saved.outputTokens} tokens fewer than it took to learn`);
   if (!verified || mode !== wanted || skill?.status !== "active") {
     throw new Error(`The demo expected a verified run in mode "${wanted}". ${error?.message ?? ""} ${notes.join(" ")}`);
   }
 }
 
 try {
-  console.log("TiddlyWiki is running. A scripted stand-in plays the model, and the wiki's own API verifies each run.");
+  console.log("TiddlyWiki is running, and its own API verifies each run.");
+  console.log(
+    model
+      ? `The model is ${model.name}, and its calls are charged to the key in your environment.`
+      : "A scripted stand-in plays the model. Set ANTHROPIC_API_KEY, OPENAI_API_KEY or GEMINI_API_KEY for a real one.",
+  );
   console.log("The times for learning and healing include the gate, which resets the wiki and replays the new skill.");
   await show("1. Learn", "doer", "Shopping", "Milk and eggs");
   await show("2. Replay", "replay", "Ideas", "Teach once, replay often");

@@ -139,6 +139,26 @@ test("an answer on the screen becomes a read, and any other is asked for on ever
   expect((await ask("How many customers are there?", "4")).outputs).toEqual({ answer: "4" });
 });
 
+test("a row takes one line, and its controls go by their text", async () => {
+  const model = playing([
+    (id) => act({ do: "click", id: id("Globex"), part: "Delete", text: null }),
+    (id) => act({ do: "click", id: id("Acme Labs |"), part: "Remove" }),
+    DONE,
+  ]);
+  const { app } = await runWith(model);
+  expect(model.prompts[0].text).toContain("Globex | Rome | [button] Remove\n");
+  expect(model.prompts[1].outcomes[0].text).toContain("exact text");
+  expect(app.state.rows.map(([name]) => name)).toEqual(["Acme Labs Europe", "Globex"]);
+});
+
+test("an answer in plain words is asked for again, and then taken as it is", async () => {
+  const model = playing([{ text: "It is Rome." }]);
+  const { outputs } = await shop()
+    .agentWith({ model: { doer: model } })
+    .run("Where is Globex?", { start });
+  expect([outputs, model.prompts[1].text]).toEqual([{ answer: "It is Rome." }, expect.stringContaining("give_answer")]);
+});
+
 test("a secret is typed by its name and never sent to the model", async () => {
   const model = playing([adding("{name}"), DONE]);
   const { agentWith, count } = shop();

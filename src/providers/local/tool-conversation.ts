@@ -32,6 +32,7 @@ export class ToolConversation implements Conversation {
     const calls = reply.flaw ? [] : toolCalls;
     this.#unanswered = calls.map(({ id }) => id);
     if (calls.length > 0) messages.push(message);
+    else if (!reply.flaw && reply.text) messages.push({ role: "assistant", content: reply.text });
     return { ...reply, calls: calls.map(callOf), isFull: isFull(messages, reply.tokens, MAX_TRANSCRIPT_TOKENS) };
   }
 }

@@ -9,6 +9,13 @@ import type { Gesture } from "../conversation.js";
 
 const OUTPUT = "answer";
 
+const QUESTION = /^\W*(what|which|who|whose|when|where|why|how|is|are|does|did|tell me)\b|[?？]\s*$/i;
+
+/** Whether the task asks something, and would end with nothing to show for it. */
+export function owesAnswer({ goal, outputs, done }: Session): boolean {
+  return QUESTION.test(goal) && Object.keys(outputs).length === 0 && !done.some(({ commit }) => commit);
+}
+
 export async function giveAnswer(
   session: Session,
   tree: Tree,

@@ -6,7 +6,7 @@ import { signsOf } from "../../locate/signs.js";
 import type { Tree } from "../../locate/tree.js";
 import type { Call, Conversation, Outcome, Reply } from "../conversation.js";
 import { type Model, withFallback } from "../model.js";
-import { giveAnswer } from "./answer.js";
+import { giveAnswer, owesAnswer } from "./answer.js";
 import { instructionsFor, opening } from "./briefing.js";
 import { Guardrails } from "./guardrails.js";
 import { Hands, type View } from "./hands.js";
@@ -55,6 +55,7 @@ class Loop {
   #outcomes: Outcome[] = [];
   #remarks: (string | undefined)[] = [];
   #isFinished = false;
+  #isReminded = false;
 
   constructor(model: Model, session: Session, guardrails: Guardrails, memory: string[]) {
     this.#model = model;
@@ -76,7 +77,15 @@ class Loop {
         sight = await this.#see();
         continue;
       }
-      if (calls.length === 0) return;
+      if (calls.length === 0) {
+        if (!owesAnswer(this.#session)) return;
+        // A sentence is an answer too, but only the bare value can be found on the screen and replayed.
+        if (this.#isReminded) return giveAnswer(this.#session, sight.tree, { type: "answer", text });
+        this.#isReminded = true;
+        this.#outcomes = [];
+        this.#remarks = ["Call give_answer with the bare answer, or give_up."];
+        continue;
+      }
 
       const expanded = calls.map((call) => ({
         ...call,
@@ -124,7 +133,8 @@ class Loop {
 
     session.report({ modelCalls: 1 });
     const prompt = { outcomes: this.#outcomes, text: parts.filter(Boolean).join("\n"), location, picture };
-    const reply = await talk.conversation.send(prompt, session.signal);
+    // A signal for each request, since Gemini's SDK never removes its listener.
+    const reply = await talk.conversation.send(prompt, AbortSignal.any([session.signal]));
     session.report({ ...reply.tokens });
     if (reply.isFull) this.#talk = undefined;
     return { reply, talk };

@@ -3,6 +3,7 @@ import type { Action, Where } from "../../action.js";
 import type { Session } from "../../doer.js";
 import { PreactError } from "../../errors.js";
 import { counterpart, elementAt } from "../../locate/ground.js";
+import { modalOver } from "../../locate/locate.js";
 import { TEXT_FIELDS } from "../../locate/roles.js";
 import { Tree } from "../../locate/tree.js";
 import type { Point, ScreenElement } from "../../screen.js";
@@ -88,7 +89,7 @@ export class Hands {
     const after = await this.look();
     const isKeyed = ["type", "fill", "key"].includes(action.type);
     this.#isEditing = isKeyed && field !== undefined && counterpart(before, field, after) === fieldInFocus(after);
-    const hasResult = action.type === "read" || action.type === "tool";
+    const hasResult = action.type === "read" || action.type === "tool" || action.type === "download";
     return hasResult ? `${action.as ?? "Result"}: ${JSON.stringify(result)}` : undefined;
   }
 
@@ -117,7 +118,9 @@ export class Hands {
     if (listing && "ref" in at) {
       const seen = listing.get(at.ref);
       const element = seen && counterpart(tree, seen, this.tree);
-      if (!element) throw invalid(`There is no element ${at.ref} on the screen now.`);
+      if (!element)
+        throw invalid(`There is no element ${at.ref} on the screen now. In a row, give the part's exact text.`);
+      if (modalOver(this.tree, element)) throw invalid(`A dialog covers element ${at.ref}. Deal with that first.`);
       return { ref: element.ref };
     }
     const { x, y } = this.#point(at);

@@ -10,7 +10,7 @@ const SCROLL_DISTANCE = 500;
 const WAIT_MS = 1000;
 
 const text = z.string();
-const id = z.coerce.number().transform((number) => ({ ref: String(number) }));
+const id = text.transform((ref) => ({ ref }));
 const point = { x: z.number(), y: z.number() };
 
 const STEPS: Vocabulary = {
@@ -24,6 +24,8 @@ const STEPS: Vocabulary = {
   uncheck: verb({ id }, ({ id }) => ({ type: "check", at: id, checked: false })),
   read: verb({ id, text: nameSchema }, ({ id, text }) => ({ type: "read", at: id, as: text })),
   drag: verb({ id, text: id }, ({ id, text }) => ({ type: "drag", at: id, to: text })),
+  upload: verb({ id, text }, ({ id, text }) => ({ type: "upload", at: id, files: [text] })),
+  download: verb({ id, text: nameSchema }, ({ id, text }) => ({ type: "download", at: id, as: text })),
   type: verb({ text }, ({ text }) => ({ type: "type", text })),
   key: verb({ text }, ({ text }) => ({ type: "key", keys: chordOf(text) })),
   scroll: verb({ id: id.optional(), text: direction }, ({ id, text }) => ({
@@ -36,19 +38,27 @@ const STEPS: Vocabulary = {
   wait: verb({}, () => ({ type: "wait", ms: WAIT_MS })),
 };
 
+/** Models send null for what they leave out, which the schema need not spend tokens on. */
+function optional<T>(schema: z.ZodType<T>): z.ZodType<T | undefined> {
+  return z.preprocess((value) => value ?? undefined, schema.optional()).optional();
+}
+
 const step = z.object({
   do: z.enum(Object.keys(STEPS)),
-  id: z.number().nullish(),
-  text: z.string().nullish(),
+  id: optional(z.coerce.number()),
+  part: optional(text),
+  text: optional(text),
 });
 
 type Tools = Record<string, [description: string, entry: z.ZodType<Gesture[]>]>;
 
 const FOR_ELEMENTS: Tools = {
   act: [
-    "Does steps in order, until one fails. text is what to enter, the option, key (Control+a), address, scroll direction, id to drag to, or a name for what is read.",
-    verb({ steps: z.array(step).min(1) }, ({ steps }) =>
-      steps.flatMap((each) => translate(STEPS, each.do, { id: each.id ?? undefined, text: each.text })),
+    "Does steps in order. part is the text of one part of a row. text is what to enter, an option, key (Control+a), URL, file, direction, id to drag to, or a name for the result.",
+    verb({ steps: z.array(step) }, ({ steps }) =>
+      steps.flatMap(({ id, part, text, do: name }) =>
+        translate(STEPS, name, { id: part ? `${id} ${part}` : id?.toString(), text }),
+      ),
     ),
   ],
 };
@@ -61,6 +71,14 @@ const FOR_PICTURES: Tools = {
   select_option: [
     "Chooses an option, by its label, in the drop-down at a point. Screenshots do not show its open list.",
     verb({ ...point, option: text }, ({ option, ...at }) => ({ type: "select", at, option })),
+  ],
+  upload_file: [
+    "Gives a file that the task names to the control at a point.",
+    verb({ ...point, path: text }, ({ path, ...at }) => ({ type: "upload", at, files: [path] })),
+  ],
+  download_file: [
+    "Clicks at a point, and hands the file that this fetches to the user under a short name.",
+    verb({ ...point, name: text.pipe(nameSchema) }, ({ name, ...at }) => ({ type: "download", at, as: name })),
   ],
   read_text: [
     "Reads the exact text at a point, and hands it to the user under a short name such as total.",
