@@ -51,11 +51,6 @@ async function measure(name: VendorName, sees: "pictures" | "elements", task: Ta
   await using agent = createAgent({ executor, model, store: memoryStore(), learn: false });
   const { verified, error } = await agent.run(goal, { start, params, verify });
   assert.ok(verified, `${task.id} by ${sees}: ${error?.message}`);
-  if (process.env.DBG)
-    console.log(
-      vendor.requests.length,
-      vendor.requests.map((r) => inputTokens(name, r)).join(),
-      sees === "elements" ? JSON.stringify(vendor.requests.at(-1)?.body.tools) + vendor.requests.at(-1)?.text : "",
   return vendor.requests.reduce((sum, request) => sum + inputTokens(name, request), 0);
 }
 

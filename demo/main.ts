@@ -50,6 +50,9 @@ try {
   console.log('\nThe UI changes: the save button is now called "Publish this note". Replay never guesses at a commit.');
   await show("4. Heal", "hybrid", "Travel", "Pack light");
   await show("5. Replay", "replay", "Reading", "One chapter a day");
+} catch (error) {
+  console.error(`\n${(error as Error).message}`);
+  process.exitCode = 1;
 } finally {
   await agent.close();
   await wiki.stop();

@@ -139,6 +139,34 @@ test("an answer on the screen becomes a read, and any other is asked for on ever
   expect((await ask("How many customers are there?", "4")).outputs).toEqual({ answer: "4" });
 });
 
+test.each([
+  ["the model worked out", "Who is in Italy?", { derived: true }],
+  ["comes of a comparison", "Which customer has the shortest name?", {}],
+])("an answer that %s is not replayed as a read, though the screen shows it", async (_, goal, more) => {
+  const { agentWith } = shop();
+  const ask = (text) =>
+    agentWith({ model: { doer: playing([call("give_answer", { text, ...more })]) } }).run(goal, {
+      start,
+      verify: ({ outputs }) => "answer" in outputs,
+    });
+  await ask("Globex");
+  expect((await ask("Acme Labs")).outputs).toEqual({ answer: "Acme Labs" });
+});
+
+test("a question does not end without its answer, and a closing remark is not an output", async () => {
+  const model = playing([gesture({ type: "finish" }), gesture({ type: "answer", text: "3", ifAsked: true })]);
+  const agent = shop().agentWith({ model: { doer: model } });
+  expect((await agent.run("How many customers are there?", { start })).outputs).toEqual({ answer: "3" });
+  const remark = gesture({ type: "answer", text: "Added Ada", ifAsked: true });
+  expect((await runWith(playing([adding("Ada"), remark]))).result.outputs).toEqual({});
+});
+
+test("a fallback that fails too names both causes", async () => {
+  const fallback = playing([new PreactError("missing_key", "No key.")]);
+  const { result } = await runWith(playing([new PreactError("model_unavailable", "Out of credit.")], { fallback }));
+  expect(result.error).toMatchObject({ code: "missing_key", message: expect.stringMatching(/No key.*Out of credit/) });
+});
+
 test("a row takes one line, and its controls go by their text", async () => {
   const model = playing([
     (id) => act({ do: "click", id: id("Globex"), part: "Delete", text: null }),

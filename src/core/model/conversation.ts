@@ -68,8 +68,8 @@ export type Gesture =
   | { type: "mouse"; down: boolean; at: Where }
   | { type: "hold"; down: boolean; key: string }
   | { type: "cursor" }
-  /** `ifShown`: the text may be only a remark, and counts only if the screen shows it. */
-  | { type: "answer"; text: string; ifShown?: boolean }
+  /** `ifAsked`: it may be only a remark, and counts only if the task asks something. `derived`: it was worked out. */
+  | { type: "answer"; text: string; ifAsked?: boolean; derived?: boolean }
   | { type: "finish" }
   | { type: "impossible"; reason: string }
   | { type: "malformed"; problem: string };

@@ -52,6 +52,9 @@ export async function withFallback<T>(model: Model, work: (model: Model) => Prom
     return await work(model);
   } catch (error) {
     if (!model.fallback || !PreactError.is(error, "model_unavailable")) throw error;
-    return withFallback(model.fallback, work);
+    return withFallback(model.fallback, work).catch((next) => {
+      if (!PreactError.is(next) || !/^(model|missing)_/.test(next.code)) throw next;
+      throw new PreactError(next.code, `${next.message} It was the fallback for this: ${error.message}`);
+    });
   }
 }

@@ -1,4 +1,5 @@
 // The members of Anthropic's computer tool.
+import type Anthropic from "@anthropic-ai/sdk";
 import { z } from "zod";
 import { CURSOR, type Gesture, type Size } from "../../core/model/conversation.js";
 import { chordOf } from "../../core/model/keys.js";
@@ -8,7 +9,8 @@ import { coordinate, NOTCH, POINTING, seconds } from "../shared/pointing.js";
 
 const text = z.string();
 
-export const ACTIONS: Vocabulary = {
+/** A `zoom` does nothing to the screen, and is answered by the conversation. */
+export const ACTIONS: Record<Exclude<Anthropic.Messages.ComputerMemberName, "zoom">, Vocabulary[string]> = {
   ...POINTING,
   left_mouse_down: verb({}, () => ({ type: "mouse", down: true, at: CURSOR })),
   left_mouse_up: verb({}, () => ({ type: "mouse", down: false, at: CURSOR })),

@@ -6,9 +6,10 @@ import type Anthropic from "@anthropic-ai/sdk";
 import type { Model } from "../../core/model/model.js";
 import { Line, type Vendor } from "../shared/line.js";
 import { checkOptions, type ProviderOptions } from "../shared/options.js";
-import { fromJson, MAX_OUTPUT_TOKENS } from "../shared/wire.js";
+import { fromJson, MAX_OUTPUT_TOKENS, REQUEST_MS } from "../shared/wire.js";
 import { AnthropicConversation, textOf, tokensOf } from "./conversation.js";
 
+export type { ProviderOptions };
 export type AnthropicOptions = ProviderOptions<Anthropic>;
 
 const VENDOR: Vendor<Anthropic> = {
@@ -19,7 +20,7 @@ const VENDOR: Vendor<Anthropic> = {
     import("@anthropic-ai/sdk").then(
       ({ Anthropic }) =>
         (apiKey, baseURL) =>
-          new Anthropic({ apiKey, baseURL }),
+          new Anthropic({ apiKey, baseURL, timeout: REQUEST_MS }),
     ),
 };
 

@@ -21,7 +21,7 @@ const PICTURES_KEPT = 3;
 const LEGACY_MODELS = /gemini-(2\.5|3-flash-preview|3\.1-pro-preview)/;
 const ENVIRONMENTS: Record<string, string> = { web: "BROWSER", android: "MOBILE", ios: "MOBILE" };
 /** Any other reason but STOP is a refusal. */
-const WORTH_ANOTHER_TRY = /^(MAX_TOKENS|MALFORMED_.*|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS|OTHER)$/;
+const WORTH_ANOTHER_TRY = /^(MAX_TOKENS|CONTINUATION|MALFORMED_.*|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS|OTHER)$/;
 
 const responseSchema = z.object({
   candidates: z

@@ -6,9 +6,10 @@ import type { GoogleGenAI } from "@google/genai";
 import type { Model } from "../../core/model/model.js";
 import { Line, type Vendor } from "../shared/line.js";
 import { checkOptions, type EmbeddingOptions, embeddingOption, type ProviderOptions } from "../shared/options.js";
-import { batching, fromJson } from "../shared/wire.js";
+import { batching, fromJson, REQUEST_MS } from "../shared/wire.js";
 import { GeminiConversation, read } from "./conversation.js";
 
+export type { EmbeddingOptions, ProviderOptions };
 export type GeminiOptions = ProviderOptions<GoogleGenAI> & EmbeddingOptions;
 
 const DIMENSIONS = 768;
@@ -23,7 +24,10 @@ const VENDOR: Vendor<GoogleGenAI> = {
     import("@google/genai").then(
       ({ GoogleGenAI }) =>
         (apiKey, baseUrl) =>
-          new GoogleGenAI({ apiKey, httpOptions: { ...(baseUrl && { baseUrl }), retryOptions: RETRY_OPTIONS } }),
+          new GoogleGenAI({
+            apiKey,
+            httpOptions: { ...(baseUrl && { baseUrl }), timeout: REQUEST_MS, retryOptions: RETRY_OPTIONS },
+          }),
     ),
 };
 

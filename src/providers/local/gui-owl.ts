@@ -36,8 +36,8 @@ function scroll(positive: "up" | "right"): Vocabulary[string] {
 
 const ACTIONS: Vocabulary = {
   ...POINTING,
-  click: POINTING.left_click as Vocabulary[string],
-  drag: POINTING.left_click_drag as Vocabulary[string],
+  click: POINTING.left_click,
+  drag: POINTING.left_click_drag,
   long_press: verb({ coordinate, time: seconds(1) }, ({ coordinate, time }) => ({
     type: "click",
     at: coordinate,

@@ -16,6 +16,8 @@ import { guiOwl } from "./gui-owl.js";
 import { ToolConversation } from "./tool-conversation.js";
 import { uiTars } from "./ui-tars.js";
 
+export type { EmbeddingOptions, ProviderOptions };
+
 export interface LocalOptions extends ProviderOptions<OpenAI>, EmbeddingOptions {
   /** How it answers a screenshot. Default: by the model's name. A model with none is shown a list of elements. */
   grammar?: "gui-owl-1" | "gui-owl-1.5" | "ui-tars-1" | "ui-tars-1.5";
@@ -42,9 +44,15 @@ const VENDOR: Vendor<OpenAI> = {
     import("openai").then(
       ({ OpenAI }) =>
         (apiKey, baseURL = BASE_URL) =>
-          new OpenAI({ apiKey, baseURL, organization: null, project: null }),
+          new OpenAI({ apiKey, baseURL, organization: null, project: null, defaultHeaders: headersFor(apiKey) }),
     ),
 };
+
+/** The SDK adds the headers that the environment holds for OpenAI, which may be credentials. Null takes one out. */
+function headersFor(apiKey: string): Record<string, string | null> {
+  const names = process.env.OPENAI_CUSTOM_HEADERS?.toLowerCase().match(/^[^:\n]+(?=:)/gm) ?? [];
+  return { ...Object.fromEntries(names.map((name) => [name.trim(), null])), authorization: `Bearer ${apiKey}` };
+}
 
 export function local(options: LocalOptions = {}): Model {
   checkOptions("local", options, { ...embeddingOption, grammar: z.enum(Object.keys(GRAMMARS)) });
@@ -58,7 +66,7 @@ export function local(options: LocalOptions = {}): Model {
       `To show ${model} pictures, pass grammar: ${Object.keys(GRAMMARS).join(", ")}.`,
     );
   const lineFor = (name: string): Line<OpenAI> =>
-    new Line(VENDOR, { ...options, apiKey: options.apiKey || NO_KEY }, name);
+    new Line(VENDOR, { ...options, apiKey: options.client ? undefined : options.apiKey || NO_KEY }, name);
   const chat = chatOn(lineFor(model), model);
   return {
     name: model,

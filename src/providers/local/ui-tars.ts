@@ -64,7 +64,7 @@ const ACTIONS: Vocabulary = {
   open_app: verb({ app_name: text }, ({ app_name }) => ({ type: "open", target: app_name })),
   press_home: verb({}, () => ({ type: "key", keys: "Home" })),
   press_back: verb({}, () => ({ type: "back" })),
-  finished: verb({ content: text.default("") }, ({ content }) => ({ type: "answer", text: content, ifShown: true })),
+  finished: verb({ content: text.default("") }, ({ content }) => ({ type: "answer", text: content, ifAsked: true })),
   call_user: verb({}, () => ({ type: "impossible", reason: "It needs a person." })),
 };
 

@@ -1,8 +1,8 @@
 // The actions of OpenAI's computer tool.
+import type OpenAI from "openai";
 import { z } from "zod";
 import { chordOf, modifiersOf } from "../../core/model/keys.js";
 import { typing, type Vocabulary, verb } from "../../core/model/vocabulary.js";
-
 import { FORWARD } from "../shared/pointing.js";
 
 const WAIT_MS = 1000;
@@ -11,7 +11,7 @@ const point = { x: z.number(), y: z.number() };
 const keys = z.array(z.string()).nullish();
 const button = z.enum(["left", "right", "wheel", "back", "forward"]).default("left");
 
-export const ACTIONS: Vocabulary = {
+export const ACTIONS: Record<OpenAI.Responses.ComputerAction["type"], Vocabulary[string]> = {
   click: verb({ ...point, button, keys }, ({ button, keys, ...at }) => {
     if (button === "back") return { type: "back" };
     if (button === "forward") return FORWARD;

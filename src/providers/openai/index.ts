@@ -6,10 +6,11 @@ import type OpenAI from "openai";
 import type { Model } from "../../core/model/model.js";
 import { Line, type Vendor } from "../shared/line.js";
 import { checkOptions, type EmbeddingOptions, embeddingOption, type ProviderOptions } from "../shared/options.js";
-import { fromJson, MAX_OUTPUT_TOKENS } from "../shared/wire.js";
+import { fromJson, MAX_OUTPUT_TOKENS, REQUEST_MS } from "../shared/wire.js";
 import { OpenAIConversation, read } from "./conversation.js";
 import { embedderOn } from "./embedder.js";
 
+export type { EmbeddingOptions, ProviderOptions };
 export type OpenAIOptions = ProviderOptions<OpenAI> & EmbeddingOptions;
 
 const VENDOR: Vendor<OpenAI> = {
@@ -20,7 +21,7 @@ const VENDOR: Vendor<OpenAI> = {
     import("openai").then(
       ({ OpenAI }) =>
         (apiKey, baseURL) =>
-          new OpenAI({ apiKey, baseURL }),
+          new OpenAI({ apiKey, baseURL, timeout: REQUEST_MS }),
     ),
 };
 

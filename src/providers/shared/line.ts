@@ -14,6 +14,9 @@ export interface Vendor<Client> {
 
 const MAX_QUOTE_LENGTH = 400;
 const OUT_OF_CREDIT = /credit balance|usage limit|billing|quota/i;
+const TOO_LONG = /context (size|length|window)/i;
+/** llama.cpp says so with a 500, though no later try can succeed. */
+const NO_PICTURES = /image input is not supported/i;
 const BAD_KEY = /api.?key/i;
 
 export class Line<Client> {
@@ -73,10 +76,15 @@ export class Line<Client> {
     // A vendor's complaint about a key may quote part of it.
     if (status === 401 || (status < 404 && BAD_KEY.test(said)))
       return ["model_rejected", `${who} rejected the API key. Check ${[...keyVariables, "apiKey"].join(" or ")}.`];
+    if (NO_PICTURES.test(said)) return ["model_rejected", `${who} takes no pictures: ${said}. Pass sees: "elements".`];
     if ([402, 408, 409, 429].includes(status) || status >= 500 || OUT_OF_CREDIT.test(said))
       return ["model_unavailable", `${who} is unavailable: ${said}. ${later}`];
-    const advice =
-      status === 404 ? "Check the model's name, and baseURL." : 'Check the model\'s name, or try sees: "elements".';
-    return ["model_rejected", `${who} rejected the request: ${said}. ${advice}`];
+    return ["model_rejected", `${who} rejected the request: ${said}. ${adviceFor(status, said)}`];
   }
+}
+
+function adviceFor(status: number, said: string): string {
+  if (status === 404) return "Check the model's name, and baseURL.";
+  if (TOO_LONG.test(said)) return "Give the server a larger context, or use a model that has one.";
+  return 'Check the model\'s name, or try sees: "elements".';
 }

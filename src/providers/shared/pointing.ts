@@ -32,7 +32,7 @@ function click(options: ClickOptions): Vocabulary[string] {
   }));
 }
 
-export const POINTING: Vocabulary = {
+export const POINTING = {
   left_click: click({}),
   right_click: click({ button: "right" }),
   middle_click: click({ button: "middle" }),
@@ -44,4 +44,4 @@ export const POINTING: Vocabulary = {
     at: start_coordinate,
     to: coordinate,
   })),
-};
+} satisfies Vocabulary;

@@ -13,6 +13,9 @@ const TEXTS_PER_REQUEST = 100;
 /** Reasoning counts toward it, so a small limit gives an empty reply. */
 export const MAX_OUTPUT_TOKENS = 16_000;
 
+/** Three tries at a vendor that hangs fit in a run's default time, and leave some for the fallback. */
+export const REQUEST_MS = 240_000;
+
 /** The size to send a picture of this screen at. */
 export function pictureSize({ width, height }: Size): Size {
   const scale = Math.min(1, PICTURE.longSide / Math.max(width, height), Math.sqrt(PICTURE.pixels / (width * height)));

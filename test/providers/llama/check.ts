@@ -16,7 +16,6 @@ const server = spawn(program, ["--model", weights, ...options.split(" ")], { std
 process.on("exit", () => server.kill());
 const address = await new Promise((resolve, reject) => {
   createInterface(server.stderr).on("line", (line) => {
-    if (process.env.DBG) console.log(line); //DBG
     const url = /listening on (http:\S+)/.exec(line)?.[1];
     if (url) resolve(url);
   });

@@ -10,6 +10,8 @@ import type { Gesture } from "../conversation.js";
 const OUTPUT = "answer";
 
 const QUESTION = /^\W*(what|which|who|whose|when|where|why|how|is|are|does|did|tell me)\b|[?？]\s*$/i;
+const COMPARISON =
+  /\b(most|least|fewest|best|worst|(high|low|larg|small|bigg|cheap|long|short|old|new|earli|lat|great)est|m(ax|in)imum)\b/i;
 
 /** Whether the task asks something, and would end with nothing to show for it. */
 export function owesAnswer({ goal, outputs, done }: Session): boolean {
@@ -19,16 +21,18 @@ export function owesAnswer({ goal, outputs, done }: Session): boolean {
 export async function giveAnswer(
   session: Session,
   tree: Tree,
-  { text, ifShown }: Extract<Gesture, { type: "answer" }>,
+  { text, ifAsked, derived }: Extract<Gesture, { type: "answer" }>,
 ): Promise<void> {
+  if (ifAsked && !owesAnswer(session)) return;
   const wanted = squash(text);
   if (wanted === "" || (OUTPUT in session.outputs && squash(String(session.outputs[OUTPUT])) === wanted)) return;
+  // The screen may show today's winner or count, but reading that place again would not find tomorrow's.
+  if (derived || COMPARISON.test(session.goal)) return session.answer(OUTPUT, text);
   const showing = tree.screen.elements.filter(
     (each) => squash(textOf(tree, each)) === wanted && !modalOver(tree, each),
   );
   const [only, ...others] = showing.filter((each) => !tree.children(each).some((child) => showing.includes(child)));
   if (only && others.length === 0) await session.act({ type: "read", at: { ref: only.ref }, as: OUTPUT });
-  else if (ifShown) return;
   else if (only)
     throw new PreactError(
       "invalid_action",

@@ -15,6 +15,7 @@ import { Toolbox } from "./tools.js";
 
 const MAX_NOTES = 20;
 const MAX_NOTE_LENGTH = 500;
+const REMINDER = "Call give_answer with the bare answer, or give_up.";
 const SKIPPED: Outcome = { status: "skipped", text: "Not executed: an earlier computer action in this turn failed." };
 
 interface Sight {
@@ -66,7 +67,7 @@ class Loop {
   }
 
   async run(): Promise<void> {
-    for (let sight = await this.#see(); ; ) {
+    for (let sight = await this.#see(); ;) {
       const { reply, talk } = await this.#ask(sight);
       const { text, calls, flaw } = reply;
       if (flaw === "refused")
@@ -83,7 +84,7 @@ class Loop {
         if (this.#isReminded) return giveAnswer(this.#session, sight.tree, { type: "answer", text });
         this.#isReminded = true;
         this.#outcomes = [];
-        this.#remarks = ["Call give_answer with the bare answer, or give_up."];
+        this.#remarks = [REMINDER];
         continue;
       }
 
@@ -173,6 +174,10 @@ class Loop {
       if (gesture.type === "impossible")
         throw new PreactError("impossible", `The model says that the task cannot be done: ${gesture.reason}`);
       try {
+        if (gesture.type === "finish" && !this.#isReminded && owesAnswer(session)) {
+          this.#isReminded = true;
+          return { status: "failed", text: REMINDER };
+        }
         if (gesture.type === "answer") await giveAnswer(session, this.#hands.tree, gesture);
         this.#isFinished = gesture.type === "answer" || gesture.type === "finish";
         if (gesture.type === "answer" || gesture.type === "finish" || gesture.type === "function") break;

@@ -11,6 +11,8 @@ const WAIT_MS = 1000;
 
 const text = z.string();
 const id = text.transform((ref) => ({ ref }));
+/** UI-TARS quotes every value. */
+const flag = z.preprocess((value) => /^true$/i.test(String(value)), z.boolean());
 const point = { x: z.number(), y: z.number() };
 
 const STEPS: Vocabulary = {
@@ -88,8 +90,8 @@ const FOR_PICTURES: Tools = {
 
 const ENDINGS: Tools = {
   give_answer: [
-    "Ends a task that asks a question. Give the bare value, spelled as on the screen.",
-    verb({ text }, ({ text }) => ({ type: "answer", text })),
+    "Ends a task that asks a question. Give the bare value, spelled as on the screen. derived: you counted or compared.",
+    verb({ text, derived: optional(flag) }, (args) => ({ type: "answer", ...args })),
   ],
   give_up: [
     "Ends a task that is impossible.",
