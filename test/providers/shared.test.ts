@@ -258,9 +258,8 @@ describe.skipIf(isLive)("across providers", () => {
     onTestFinished(() => page.close());
     const agent = createAgent({ executor: playwright({ page }), model: { doer: model }, store: memoryStore() });
     const result = await agent.run("Close the ticket", { start: site.url, verify: () => false });
-    console.log("DBG", result.error, other.requests, vendor.requests.length);
     expect(vendor.requests[1].text).toContain("allow");
-    expect([result.verified, other.saved, await agent.skills.list()]).toEqual([false, [], []]);
+    expect([result.error.code, other.requests, await agent.skills.list()]).toEqual(["origin_blocked", [], []]);
   });
 
   test("a local server gets nothing that the environment holds for OpenAI", async () => {

@@ -12,6 +12,8 @@ import { GeminiConversation, read } from "./conversation.js";
 export type { EmbeddingOptions, ProviderOptions };
 export type GeminiOptions = ProviderOptions<GoogleGenAI> & EmbeddingOptions;
 
+/** The computer tool is a preview feature, and the SDK's default is the stable API. */
+const API_VERSION = "v1beta";
 const DIMENSIONS = 768;
 /** This SDK does not retry until it is asked to. These are the other vendors' defaults. */
 const RETRY_OPTIONS = { attempts: 3, initialDelay: 0.5 };
@@ -26,6 +28,7 @@ const VENDOR: Vendor<GoogleGenAI> = {
         (apiKey, baseUrl) =>
           new GoogleGenAI({
             apiKey,
+            apiVersion: API_VERSION,
             httpOptions: { ...(baseUrl && { baseUrl }), timeout: REQUEST_MS, retryOptions: RETRY_OPTIONS },
           }),
     ),
