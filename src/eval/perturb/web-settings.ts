@@ -60,10 +60,14 @@ async function scaleText({ scale, end }: { scale: number; end: string }): Promis
   if (document.readyState === "loading")
     await new Promise((resolve) => document.addEventListener("readystatechange", resolve));
   const ruler = (document.body ?? document.documentElement).appendChild(document.createElement("span"));
-  ruler.style.cssText = "position: absolute; font-size: 1000px; height: 1ex";
-  const aspect = ruler.getBoundingClientRect().height / 1000;
+  // It is measured at the size of the page's own text, since hinting rounds that height.
+  ruler.textContent = "x";
+  const [plain = 1, adjusted = 1] = ["none", "1"].map((adjust) => {
+    ruler.style.cssText = `position: absolute; font-size-adjust: ${adjust}`;
+    return ruler.getBoundingClientRect().width;
+  });
   ruler.remove();
-  sheet.replaceSync(`* { font-size-adjust: ${aspect * scale} !important }`);
+  sheet.replaceSync(`* { font-size-adjust: ${(plain / adjusted) * scale} !important }`);
 }
 
 /** A page that names a locale of its own keeps it, as it would on a real device. */
