@@ -1,5 +1,6 @@
 // From an element that the doer used to an identity that finds it again, and finds nothing else.
 import { fieldBefore, labelOf } from "../locate/labels.js";
+import { lookOf } from "../locate/likeness.js";
 import { destinationOf, locate } from "../locate/locate.js";
 import { dataIn, dataOf, levelsAround } from "../locate/records.js";
 import { CHROME, CONTROLS, DIALOGS, FIELDS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
@@ -77,7 +78,7 @@ export function hintsFor(tree: Tree, element: ScreenElement, { record }: Target)
       : holders.length === 1;
     return isTelling ? [[key, value]] : [];
   });
-  return hints.length > 0 ? Object.fromEntries(hints) : undefined;
+  return { ...Object.fromEntries(hints), ...(!record && lookOf(tree, element)) };
 }
 
 /** Whether the element is one of several pieces of data, and nothing in the goal says why this one. */

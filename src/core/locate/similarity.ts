@@ -8,9 +8,6 @@ import { inRecord, placeMatcher } from "./locate.js";
 import { FIELDS, TEXT_FIELDS } from "./roles.js";
 import type { Tree } from "./tree.js";
 
-/** How much each kind of agreement counts when candidates are ranked. */
-const WEIGHTS = { words: 4, hint: 3, role: 2, kinRole: 1, record: 2 };
-
 /** Attributes that developers choose and seldom change. */
 export const STABLE_ATTRIBUTES: readonly string[] = ["data-testid", "name", "id", "href"];
 
@@ -45,46 +42,26 @@ export function recognise(tree: Tree, target: Target, values: Values, isCommit: 
   return others.length === 0 ? only : undefined;
 }
 
-/** The elements most like the target, best first: for errors, and for a model to choose among. */
-export function nearest(tree: Tree, target: Target, values: Values, count: number): ScreenElement[] {
-  const words = wordsOf(fill(target.name || target.label || "", values));
-  const kin = tree.screen.elements.filter(({ role }) => isKin(role, target.role));
-  const inTheRecord = new Set(target.record ? inRecord(tree, kin, target, values) : []);
-  const score = (element: ScreenElement): number => {
-    const own = wordsOf(nameOf(tree, element));
-    const shared = own.filter((word) => words.includes(word)).length / Math.max(1, own.length, words.length);
-    return (
-      WEIGHTS.words * shared +
-      (agreement(element, target) > 0 ? WEIGHTS.hint : 0) +
-      (element.role === target.role ? WEIGHTS.role : WEIGHTS.kinRole) +
-      (inTheRecord.has(element) ? WEIGHTS.record : 0)
-    );
-  };
-  return kin
-    .map((element) => ({ element, score: score(element) }))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, count)
-    .map(({ element }) => element);
-}
-
-/** How many hints the element shares with the target; none if it is plainly another field. */
+/** How many stable attributes the element shares with the target; none if it is plainly another field. */
 function agreement({ attributes = {} }: ScreenElement, { hints = {} }: Target): number {
   const differs = (key: string): boolean => key in hints && key in attributes && hints[key] !== attributes[key];
   if (["data-testid", "name", "href"].some(differs)) return 0;
-  return Object.entries(hints).filter(([key, value]) => attributes[key] === value).length;
+  return STABLE_ATTRIBUTES.filter((key) => key in hints && attributes[key] === hints[key]).length;
 }
 
 export function keepsMeaning({ role }: ScreenElement, old: string, name: string): boolean {
   // "Annual report 2019" is not "Annual report", though "Note (optional)" is still the note.
   const isNarrower = !FIELDS.has(role) && essence(name).includes(essence(old));
-  return !isNarrower && reversalsIn(old) === reversalsIn(name);
+  // "Order 1077" is another record than "Order 1041", and "Pay 500" another deed than "Pay 50".
+  const numbers = (text: string): string => text.match(/\d+/g)?.join() ?? "";
+  return !isNarrower && reversalsIn(old) === reversalsIn(name) && numbers(old) === numbers(name);
 }
 
 export function reversalsIn(text: string): string {
   return [...text.toLowerCase().matchAll(REVERSING)].join();
 }
 
-function isKin(a: string, b: string): boolean {
+export function isKin(a: string, b: string): boolean {
   return a === b || KIN.some((family) => family.has(a) && family.has(b));
 }
 

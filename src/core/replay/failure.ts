@@ -7,7 +7,7 @@ import { nameOf, titleOf } from "../locate/labels.js";
 import { locate, modalOver } from "../locate/locate.js";
 import { dataIn, dataOf, recordOf } from "../locate/records.js";
 import { signsOf } from "../locate/signs.js";
-import { nearest } from "../locate/similarity.js";
+import { nearest } from "../locate/likeness.js";
 import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { Failure } from "../result.js";

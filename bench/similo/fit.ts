@@ -1,0 +1,47 @@
+// Fits the ranking's weights: a softmax over each pair's candidates, by gradient descent.
+import { type Likeness, WEIGHTS } from "../../src/core/locate/likeness.js";
+
+/** The true candidate's likeness, and those of its rivals. */
+export interface Contest {
+  truth: Likeness;
+  rivals: Likeness[];
+}
+
+const KEYS = Object.keys(WEIGHTS) as (keyof Likeness)[];
+const ROUNDS = 400;
+const RATE = 4;
+/** Only the rivals that are strongest under equal weights are trained against. */
+const MAX_RIVALS = 40;
+
+export function fit(contests: Contest[]): Likeness {
+  const vectorOf = (likeness: Likeness): number[] => KEYS.map((key) => likeness[key]);
+  const fields = contests.map(({ truth, rivals }) => [
+    vectorOf(truth),
+    ...rivals
+      .map(vectorOf)
+      .sort((a, b) => sum(b) - sum(a))
+      .slice(0, MAX_RIVALS),
+  ]);
+  let weights = KEYS.map(() => 0);
+  for (let round = 0; round < ROUNDS; round++) {
+    const slopes = fields.map((field) => slopeOf(field, weights));
+    weights = weights.map((weight, at) => weight + (RATE * sum(slopes.map((slope) => slope[at] ?? 0))) / fields.length);
+  }
+  return Object.fromEntries(KEYS.map((key, at) => [key, Number(weights[at]?.toFixed(1))])) as Likeness;
+}
+
+/** The gradient of the log of the first candidate's probability. */
+function slopeOf(field: number[][], weights: number[]): number[] {
+  const odds = field.map((vector) => Math.exp(dot(vector, weights)));
+  const total = sum(odds);
+  const expected = (at: number): number => field.reduce((all, each, i) => all + (each[at] ?? 0) * (odds[i] ?? 0), 0);
+  return weights.map((_, at) => (field[0]?.[at] ?? 0) - expected(at) / total);
+}
+
+function dot(a: number[], b: number[]): number {
+  return a.reduce((all, each, at) => all + each * (b[at] ?? 0), 0);
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((all, each) => all + each, 0);
+}
