@@ -34,7 +34,8 @@ function generalise(known: Program, program: Program, { goal, values }: Recordin
 
   function merge(a: unknown, b: unknown, field: string, role?: unknown): unknown {
     if (isDeepStrictEqual(a, b)) return b;
-    if (field === "hints") return undefined;
+    if (field === "hints")
+      return Object.fromEntries(Object.entries(b ?? {}).filter(([key, hint]) => Object(a)[key] === hint));
     if (typeof a === "string" && typeof b === "string") {
       // A button's label says what is done, and not to what.
       const merged = VALUE_FIELDS.has(field) && role !== "button" && withSlot(b, value, slot);

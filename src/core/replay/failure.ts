@@ -6,6 +6,7 @@ import { factsOf } from "../locate/conditions.js";
 import { nameOf, titleOf } from "../locate/labels.js";
 import { locate, modalOver } from "../locate/locate.js";
 import { dataIn, dataOf, recordOf } from "../locate/records.js";
+import { isKin } from "../locate/similarity.js";
 import { signsOf } from "../locate/signs.js";
 import { nearest } from "../locate/likeness.js";
 import type { Tree } from "../locate/tree.js";
@@ -64,7 +65,7 @@ export function explainObstacle(
   const expected = fill(target ? describeTarget(target) : step.intent, values);
   const around = (sought: Target | undefined, elements?: ScreenElement[]): string[] =>
     sought
-      ? (elements ?? nearest(tree, sought, values, MAX_FOUND))
+      ? (elements ?? nearest(tree, sought, values, Infinity).filter(({ role }) => isKin(role, sought.role)))
           .slice(0, MAX_FOUND)
           .map((each) => describeElement(tree, each, sought))
       : [];

@@ -2,7 +2,8 @@
 import { z } from "zod";
 import { labelOf, nameOf } from "../locate/labels.js";
 import { modalOver } from "../locate/locate.js";
-import { keepsMeaning, nearest } from "../locate/similarity.js";
+import { nearest } from "../locate/likeness.js";
+import { isKin, keepsMeaning } from "../locate/similarity.js";
 import { Tree } from "../locate/tree.js";
 import { Listing } from "../model/doer/listing.js";
 import type { Attempt } from "../run/attempt.js";
@@ -35,6 +36,7 @@ export async function pickTarget(
   if (!step || !target) return undefined;
   const old = fill(target.name || target.label || "", values);
   const candidates = nearest(tree, target, values, RANKED)
+    .filter(({ role }) => step.type === "click" || isKin(role, target.role))
     .filter((element) => !element.disabled && !modalOver(tree, element) && isEligible(element))
     .filter((element) => keepsMeaning(element, old, nameOf(tree, element)))
     .slice(0, OFFERED);
