@@ -14,6 +14,8 @@ async function play(page: Page, gesture: Gesture, values: Values): Promise<unkno
       return locatorOf(page, gesture[1]).click();
     case "doubleClick":
       return locatorOf(page, gesture[1]).dblclick();
+    case "tripleClick":
+      return locatorOf(page, gesture[1]).click({ clickCount: 3 });
     case "hover":
       return locatorOf(page, gesture[1]).hover();
     case "fill": {

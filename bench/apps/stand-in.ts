@@ -7,7 +7,7 @@ import type { Doer, Session } from "preact-sdk";
 export type Sought = string | Locator;
 
 export type Gesture =
-  | [type: "click" | "doubleClick" | "hover", at: Sought]
+  | [type: "click" | "doubleClick" | "tripleClick" | "hover", at: Sought]
   | [type: "fill" | "select" | "read", at: Sought, text: string]
   | [type: "drag", at: Sought, to: Sought]
   | [type: "type" | "key", text: string];
@@ -43,7 +43,8 @@ async function make(page: Page, session: Session, gesture: Gesture): Promise<unk
     case "hover":
       return session.act({ type: gesture[0], at: await pointOn(gesture[1]) });
     case "doubleClick":
-      return session.act({ type: "click", at: await pointOn(gesture[1]), count: 2 });
+    case "tripleClick":
+      return session.act({ type: "click", at: await pointOn(gesture[1]), count: gesture[0] === "doubleClick" ? 2 : 3 });
     case "fill":
       return session.act({ type: "fill", at: await pointOn(gesture[1]), text: gesture[2] });
     case "select":

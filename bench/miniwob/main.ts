@@ -8,6 +8,15 @@ import { standIn } from "../apps/stand-in.js";
 import { tally, type Verdict, verdictOf, whyNot } from "../apps/tally.js";
 import { type Episode, TASKS } from "./tasks.js";
 
+interface Reading {
+  episode?: Episode;
+  goal: string;
+  values: Values;
+  params: Params;
+}
+
+/** How an instruction writes an empty list. */
+const NOTHING = "nothing";
 /** Lessons use the seeds below this one. */
 const FIRST_UNSEEN_SEED = 1000;
 const EPISODE_MS = 300_000;
@@ -38,10 +47,7 @@ async function measure(name: string, episodes: Episode[]): Promise<Verdict[]> {
   await using agent = createAgent({ executor: playwright({ page }), store });
   const problems = new Set<string>();
   for (const episode of episodes) {
-    let seed = 1;
-    let reading = read(await begin(name, seed), episodes);
-    while (reading.episode !== episode && ++seed < FIRST_UNSEEN_SEED) reading = read(await begin(name, seed), episodes);
-    const { goal, values, params } = reading;
+    const [seed, { goal, values, params }] = await lessonFor(name, episode, episodes);
     const doer = standIn(page, () => episode.gestures(values, shown));
     const reset = async (): Promise<void> => void (await begin(name, seed));
     const result = await agent.run(goal, { params, doer, verify: isRewarded, reset });
@@ -54,11 +60,22 @@ async function measure(name: string, episodes: Episode[]): Promise<Verdict[]> {
     const result = await agent.run(goal, { params });
     const verdict = verdictOf(result, await isRewarded());
     verdicts.push(verdict);
-    if (verdict !== "right" && result.error?.code !== "no_skill")
+    if (verdict !== "right")
       problems.add(`seed ${seed}, ${verdict}: ${whyNot(result)}`);
   }
   console.log([`${name}: ${tally(verdicts)}`, ...[...problems].slice(0, 3)].join("\n    "));
   return verdicts;
+}
+
+/** The first seed whose instruction has the episode's form, and no value that is empty or equal to another. */
+async function lessonFor(name: string, episode: Episode, episodes: Episode[]): Promise<[number, Reading]> {
+  for (let seed = 1; seed < FIRST_UNSEEN_SEED; seed++) {
+    const reading = read(await begin(name, seed), episodes);
+    const values = Object.values(reading.values);
+    const isTelling = new Set(values).size === values.length && reading.values.items !== NOTHING;
+    if (reading.episode === episode && isTelling) return [seed, reading];
+  }
+  throw new Error(`${name} never says: ${episode.says}`);
 }
 
 /** Starts an episode, and gives its instruction. */
@@ -79,10 +96,7 @@ function shown(selector: string): Promise<string> {
 }
 
 /** Splits an instruction into a goal and its values, as a host that passes `params` would. */
-function read(
-  instruction: string,
-  episodes: Episode[],
-): { episode?: Episode; goal: string; values: Values; params: Params } {
+function read(instruction: string, episodes: Episode[]): Reading {
   for (const episode of episodes) {
     const source = episode.says
       .replace(/[.()]/g, "\\$&")
@@ -90,7 +104,9 @@ function read(
     const match = new RegExp(`^${source}$`).exec(instruction);
     if (!match) continue;
     const values = { ...match.groups };
-    const params = { ...values, ...(values.password && { password: secret(values.password) }) };
+    const params: Params = { ...values };
+    if (values.password) params.password = secret(values.password);
+    if (values.items) params.items = values.items === NOTHING ? [] : values.items.split(", ");
     return { episode, goal: episode.says.replace(/\{(0|th)\}/g, ""), values, params };
   }
   return { goal: instruction, values: {}, params: {} };

@@ -53,16 +53,25 @@ const recased = (which: "upper" | "lower"): Episode[] =>
     SUBMIT,
   ]);
 
+const dayOf = (month: number, ...turns: Gesture[]): Episode[] =>
+  episode(`Select ${month}/{0}{day}/2016 as the date and hit submit.`, ({ day }) => [
+    click("#datepicker"),
+    ...turns,
+    click(text(".ui-datepicker a", day)),
+    SUBMIT,
+  ]);
+const checkboxes = episode("Select {items} and click Submit.", ({ items = "" }) => [
+  ...items.split(", ").map((item) => click(`${text("label", item)} input`)),
+  SUBMIT,
+]);
+
 async function copy(from: string, to: string, shown: (selector: string) => Promise<string>): Promise<Gesture[]> {
   return [["read", from, "text"], ["fill", to, await shown(from)], SUBMIT];
 }
 
 export const TASKS: Record<string, Episode[]> = {
-  "choose-date-easy": episode("Select 12/{0}{day}/2016 as the date and hit submit.", ({ day }) => [
-    click("#datepicker"),
-    click(text(".ui-datepicker a", day)),
-    SUBMIT,
-  ]),
+  "choose-date-easy": dayOf(12),
+  "choose-date-medium": [...dayOf(12), ...dayOf(11, click(".ui-datepicker-prev"))],
   "choose-list": episode("Select {item} from the list and click Submit.", ({ item = "" }) => [
     ["select", "#options", item],
     SUBMIT,
@@ -72,6 +81,9 @@ export const TASKS: Record<string, Episode[]> = {
     click("#subbtn"),
     click("#subbtn2"),
   ]),
+  "click-checkboxes": checkboxes,
+  "click-checkboxes-large": checkboxes,
+  "click-checkboxes-transfer": checkboxes,
   "click-collapsible": collapsible,
   "click-collapsible-nodelay": collapsible,
   "click-dialog": episode('Close the dialog box by clicking the "x".', () => [click(".ui-dialog-titlebar-close")]),
@@ -103,6 +115,10 @@ export const TASKS: Record<string, Episode[]> = {
     "Copy the text from the {n}{th} text area below and paste it into the text input, then press Submit.",
     ({ n }, shown) => copy(`#text-${n}`, "#answer-input", shown),
   ),
+  "drag-box": episode("Drag the smaller box so that it is completely inside the larger box.", () => [
+    ["drag", "#draggableSmall", "#draggableLarge"],
+    SUBMIT,
+  ]),
   "email-inbox-delete": episode("Find the email by {sender} and click the trash icon to delete it.", ({ sender }) => [
     click(`${mail(sender)} .trash`),
   ]),
@@ -118,8 +134,8 @@ export const TASKS: Record<string, Episode[]> = {
   "email-inbox-important": star,
   "email-inbox-reply": reply,
   "email-inbox-star-reply": [...star, ...reply],
-  "enter-date": episode("Enter {date} as the date and hit submit.", ({ date = "" }) => [
-    ["fill", "#tt", date.replace(/(..)\/(..)\/(....)/, "$3-$1-$2")],
+  "enter-date": episode("Enter {month}/{day}/{year} as the date and hit submit.", ({ month, day, year }) => [
+    ["fill", "#tt", `${year}-${month}-${day}`],
     SUBMIT,
   ]),
   "enter-password": episode('Enter the password "{password}" into both text fields and press submit.', () => [
@@ -136,6 +152,10 @@ export const TASKS: Record<string, Episode[]> = {
   ]),
   "focus-text": episode("Focus into the textbox.", () => [click("#tt")]),
   "focus-text-2": episode("Focus into the {n}{th} input textbox.", ({ n }) => [click(`#tt${n}`)]),
+  "form-sequence-2": episode(
+    'Check the {radio}{th} radio button and enter the number "{number}" into the {box}{th} textbox.',
+    ({ radio, number = "", box }) => [click(`[value="${radio}"]`), ["fill", `#input-${box}`, number], SUBMIT],
+  ),
   "form-sequence-3": episode(
     'Choose {height} from the dropdown, then click the button labeled "{label}".',
     ({ height, label }) => [
@@ -144,8 +164,11 @@ export const TASKS: Record<string, Episode[]> = {
       click(text("#area button", label)),
     ],
   ),
+  "highlight-text": episode("Highlight the text in the paragraph below and click submit.", () => [
+    ["tripleClick", "#randomText"],
+    SUBMIT,
+  ]),
   "login-user": login,
-  "login-user-popup": login,
   "multi-orderings": movies,
   "read-table": episode("Enter the value of {key} into the text field and press Submit.", ({ key }, shown) =>
     copy(`${text("td", key)} + td`, "#tt", shown),

@@ -58,3 +58,13 @@ export function formatDate(date: Temporal.PlainDate, format: string): string {
     return letters === "YY" ? digits.slice(-2) : digits;
   });
 }
+
+/** Rewrites a time of day. The format's letters are HH, h, mm and A. "4:05" may be either half of the day, and is not read. */
+export function formatTime(text: string, format: string): string | undefined {
+  const [, digits = "", minutes, half] = /^(\d\d?):([0-5]\d)(?: ?([ap])\.?m\.?)?$/i.exec(text.trim()) ?? [];
+  const given = Number(digits);
+  if (!minutes || (half ? given < 1 || given > 12 : digits.length < 2 || given > 23)) return undefined;
+  const hour = half ? (given % 12) + (half.toLowerCase() === "p" ? 12 : 0) : given;
+  const parts = { HH: String(hour).padStart(2, "0"), h: String(hour % 12 || 12), mm: minutes, A: hour < 12 ? "AM" : "PM" };
+  return format.replace(/HH|h|mm|A/g, (letters) => parts[letters as keyof typeof parts]);
+}

@@ -1,6 +1,6 @@
 // Rules that reformat a value on its way: `{name|lower}`, `{due|date:DD/MM/YYYY}`, `{total|number:1,234.00}`, and
 // `{@tomorrow|date:YYYY-MM-DD}` for a day that the goal's own words give. The whole slot is the name of the result.
-import { formatDate, parseDate } from "./dates.js";
+import { formatDate, formatTime, parseDate } from "./dates.js";
 import { PreactError } from "./errors.js";
 import type { Params, Values } from "./params.js";
 import { isSecret } from "./secret.js";
@@ -13,6 +13,12 @@ const CASES: Record<string, (text: string) => string> = {
   title: (text) => text.toLowerCase().replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (initial) => initial.toUpperCase()),
 };
 
+const EXAMPLES: Record<string, string> = {
+  date: "2030-03-25, 25 March 2030 or tomorrow",
+  time: "16:05 or 4:05 PM",
+  number: "1,250.50",
+};
+
 /** An amount with a decimal point. "1.250" and "1,25" are read in other ways elsewhere, so they are not taken. */
 const AMOUNT = /^(-?)\p{Sc}? ?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d{1,2}|\d{4,}))? ?\p{Sc}?$/u;
 /** A number's format is how it writes 1234: its separator for thousands, its decimal mark, and `0`s or a `#` for places. */
@@ -20,8 +26,9 @@ const NUMBER_FORMAT = /^1(\D?)234(\D)(0+|#)$/;
 
 /** Gives nothing for a value that the rule cannot read, or could only write by changing it. */
 export function applyRule(rule: string, value: string, today: Temporal.PlainDate): string | undefined {
-  const [, kind = rule, format = ""] = /^(date|number):(.*)$/s.exec(rule) ?? [];
+  const [, kind = rule, format = ""] = /^(date|number|time):(.*)$/s.exec(rule) ?? [];
   if (kind === "number") return formatAmount(value, format);
+  if (kind === "time") return formatTime(value, format);
   if (kind !== "date") return CASES[kind]?.(value);
   const date = parseDate(value, today);
   return date && formatDate(date, format);
@@ -62,7 +69,7 @@ export function withRules(
     if (value === undefined) return [];
     const result = applyRule(rule, value, today);
     if (result !== undefined) return [[slot, result]];
-    const example = rule.startsWith("date") ? "2030-03-25, 25 March 2030 or tomorrow" : "1,250.50";
+    const example = EXAMPLES[rule.replace(/:.*/s, "")];
     throw new PreactError(
       "refused",
       `{${name}} is "${value}", which cannot be written as ${rule}. Give it like ${example}.`,

@@ -36,6 +36,10 @@ export function isSetting({ type }: { type: string }): boolean {
   return type === "fill" || type === "select" || type === "check";
 }
 
+export function isDoubleClick(action: { type: string; count?: number }): boolean {
+  return action.type === "click" && action.count === 2;
+}
+
 export function outputOf(step: Step): string | undefined {
   return "as" in step ? step.as : undefined;
 }

@@ -13,8 +13,8 @@ import { literal, slotsOf, templateOf } from "../template.js";
 import { containerOf, isPickable } from "./appearance.js";
 import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
-import type { Move } from "./moves.js";
-import { daysIn, spellingsOf } from "./spellings.js";
+import { type Move, selectsText } from "./moves.js";
+import { assembled, daysIn, spellingsOf } from "./spellings.js";
 import { identify, withoutBlanks } from "./targets.js";
 import { isJudging, type Wording } from "./wording.js";
 import { holdsCopiedFigure, holdsDate, isDayOfCalendar, isWorkedOut } from "./worked-out.js";
@@ -129,19 +129,21 @@ function question({ action }: Move): BareStep {
   return { type: "ask", action: action.type, as: "as" in action ? action.as : undefined };
 }
 
-function targetFor({ action, element, before: tree }: Move, wording: Wording): Target | undefined {
+function targetFor(move: Move, wording: Wording): Target | undefined {
+  const { action, element, before: tree } = move;
   if (!element) return undefined;
   // A whole list is known by what it is, since what it holds is the answer.
   const list = action.type === "read" && LISTS.has(element.role) && containerOf(tree, element, wording);
   if (list && locate(tree, list, wording.values).length === 1) return list;
   // The note "Save" does not make the Save button a parameter.
   const isData = isPickable(tree, element) || (tree.closest(element, RECORDS) && element.role !== "button");
+  const isNamed = slotsOf(wording.shown(element.name)).length > 0 || wording.mentions(element.name);
   return identify({
     tree,
     element,
     wording,
     nameValues: isData ? wording.values : wording.naming,
-    isRead: action.type === "read",
+    isRead: action.type === "read" || (selectsText(move) && !isNamed),
   });
 }
 
@@ -163,7 +165,7 @@ function namingValues(moves: Move[], wording: Wording): Values {
 function typedText(text: string, move: Move, wording: Wording, earlier: Move[]): string | undefined {
   const own = forField(move, wording.values);
   const same = Object.keys(own).find((name) => own[name] === text);
-  const template = same ? `{${same}}` : wording.typed(text);
+  const template = same ? `{${same}}` : (assembled(text, own) ?? wording.typed(text));
   if (holdsDate(template, wording) || holdsCopiedFigure(template, [...earlier, move], wording)) return undefined;
   if (slotsOf(template).length > 0 || text === "") return template;
 

@@ -116,11 +116,11 @@ function isProse(text: string, { values }: Wording): boolean {
 export function byValueInAttribute({ tree, element, wording, nameValues, isRead }: Subject): Appearance[] {
   if (wording.asksForJudgement) return [];
   const shown = isRead ? {} : { name: wording.shown(element.name, nameValues) };
-  return ["data-testid", "name", "id"].flatMap((key) =>
+  return ["value", "data-testid", "name", "id"].flatMap((key) =>
     Object.entries(wording.naming).flatMap(([name, value]) => {
       const own = element.attributes?.[key] ?? "";
       const stem = own.slice(0, -value.length);
-      const startsAnew = /^\d/.test(value) ? /\D$/.test(stem) : /[^\p{L}\p{N}]$/u.test(stem);
+      const startsAnew = /^\d/.test(value) ? /(^|\D)$/.test(stem) : /(^|[^\p{L}\p{N}])$/u.test(stem);
       const isPeer = (other: ScreenElement): boolean =>
         other !== element && other.attributes?.[key]?.startsWith(stem) === true;
       const fits = own === stem + value && startsAnew && tree.withRole(element.role).some(isPeer);

@@ -4,7 +4,7 @@ import { isDeclining } from "../locate/dismiss.js";
 import { destinationOf } from "../locate/locate.js";
 import { DIALOGS, FIELDS, MESSAGES, TEXT_FIELDS } from "../locate/roles.js";
 import type { ScreenElement } from "../screen.js";
-import { elementAfter, type Move, onlyIn, signsAround } from "./moves.js";
+import { elementAfter, type Move, onlyIn, selectsText, signsAround } from "./moves.js";
 
 const CHOOSERS: ReadonlySet<string> = new Set([...FIELDS, "tab", "option"]);
 const OPENABLES: ReadonlySet<string> = new Set(["menu", "listbox", "menuitem", "option"]);
@@ -22,7 +22,7 @@ export function mayCommit(action: Action, element: ScreenElement | undefined): b
 
 /** Whether an action that sent no write counts as a commit all the same. */
 export function looksLikeCommit(move: Move): boolean {
-  if (move.action.type === "download") return false;
+  if (move.action.type === "download" || selectsText(move)) return false;
   return mayCommit(move.action, move.element) && !onlyOpens(move) && !onlyDeclines(move);
 }
 

@@ -6,6 +6,7 @@ import type { Tree } from "../locate/tree.js";
 import { isMet, sceneOf } from "../locate/watch.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, Fact, Target } from "../skill.js";
+import { isDoubleClick } from "../step.js";
 import { anyNumbers, essence, fill, parseTemplate, slotsOf } from "../template.js";
 import { pathPattern } from "../writes.js";
 import { changedScreen, elementAfter, type Move, onlyIn } from "./moves.js";
@@ -90,7 +91,9 @@ export function effectsOf(move: Move, outlook: Outlook): Condition[] {
   const shown = about("shown", added);
   const withValues = proving(shown.filter((fact) => "target" in fact && slotsOf(fact.target?.name ?? "").length > 0));
   const landmarks = proving(about("shown", added.filter(isLandmark))).slice(0, 2);
-  const arrival = proving([{ is: "at", path: pathPattern(after.screen.location, wording.values) }]);
+  // The first half of a double click may well change the address, which then says nothing of the second.
+  const path = pathPattern(after.screen.location, wording.values);
+  const arrival = isDoubleClick(move.action) ? [] : proving([{ is: "at", path }]);
   const nextShown = proving(next ? [{ is: "shown", target: identityOnly(next) }] : []);
   const recordGone = isCommit && own?.record ? proving(about("gone", removedNames(move, wording))).slice(0, 1) : [];
 
@@ -168,6 +171,8 @@ function describe(tree: Tree, element: ScreenElement, { wording, readings }: Out
     .map((part) => ("text" in part ? part.text : " "))
     .join("");
   const hasValue = slotsOf(template).length > 0;
+  // A lone "2" that equals the number of the chosen record is more likely some counter.
+  if (/^\d\d?$/.test(text) && Object.values(wording.naming).includes(text)) return undefined;
   if (fixed.length > MAX_TEXT_LENGTH || TIME_WORDS.test(fixed) || !(hasValue || /\p{L}/u.test(fixed))) return undefined;
   return { ...placeOf(tree, element), name: anyNumbers(hasValue ? aroundValues(template) : template) };
 }

@@ -37,6 +37,11 @@ export function changedScreen(move: Move): boolean {
   return before.content !== after.content;
 }
 
+/** A triple click selects a paragraph, whatever its words. */
+export function selectsText({ action, element }: Pick<Move, "action" | "element">): boolean {
+  return action.type === "click" && action.count === 3 && element?.role === "text";
+}
+
 /** The move's element as it stands afterwards. */
 export function elementAfter({ element, before, after }: Move): ScreenElement | undefined {
   return element && counterpart(before, element, after);

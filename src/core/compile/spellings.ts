@@ -40,6 +40,16 @@ export function spellingsOf(values: Values, moves: Move[]): Values {
   return Object.fromEntries(spellings.filter(([, made]) => !Object.values(values).includes(made)));
 }
 
+/** The template for a text that is nothing but values with marks between them, as a date given in parts is. */
+export function assembled(text: string, values: Values): string | undefined {
+  const pieces = text.split(/([-/.: ]+)/).map((piece, index) => {
+    if (index % 2) return piece;
+    const [name, other] = Object.keys(values).filter((each) => values[each] === piece);
+    return name && !other ? `{${name}}` : undefined;
+  });
+  return pieces.includes(undefined) ? undefined : pieces.join("");
+}
+
 /** The days that a goal's own words give, such as "tomorrow", as values. */
 export function daysIn(words: string): Values {
   return Object.fromEntries(datesIn(words, "relative").map((phrase) => [`@${phrase.toLowerCase()}`, phrase]));
@@ -83,6 +93,7 @@ function figureRules(value: string, isShown: boolean): string[] {
     const isTelling = day.day !== day.month;
     return [...WORDED_DATES, ...(isTelling ? FIGURED_DATES : [])].map((format) => `date:${format}`);
   }
+  if (value.includes(":")) return ["time:HH:mm", "time:h:mm A"];
   const formats = isShown ? [...GROUPED_NUMBERS, ...PLAIN_NUMBERS] : [...PLAIN_NUMBERS, ...GROUPED_NUMBERS];
   return formats.map((format) => `number:${format}`);
 }

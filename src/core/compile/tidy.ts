@@ -6,7 +6,7 @@ import { CONTROLS, DIALOGS, isPassword, TEXT_FIELDS, TOGGLES } from "../locate/r
 import { signsOf } from "../locate/signs.js";
 import { isSetting } from "../step.js";
 import { looksLikeCommit, mayCommit, onlyDeclines } from "./commits.js";
-import { changedScreen, elementAfter, type Move, onlyIn, signsAround } from "./moves.js";
+import { changedScreen, elementAfter, type Move, onlyIn, selectsText, signsAround } from "./moves.js";
 
 const EDITING_KEY = /^(Backspace|Delete|(Control|Meta|ControlOrMeta)\+Backspace)$/i;
 const SELECT_ALL = /^(Control|Meta|ControlOrMeta)\+a$/i;
@@ -91,7 +91,7 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   const selects =
     action.type === "key"
       ? SELECT_ALL.test(action.keys) || (isOnField && CARET_KEY.test(action.keys))
-      : isOnField && (action.count ?? 1) > 1;
+      : (isOnField && (action.count ?? 1) > 1) || selectsText(move);
   if (selects && next && !isSetting(next.action)) return true;
   if (action.type === "key") return !isRepeated && (mayCommit(action, element) || /\+[cv]$/i.test(action.keys));
   return !isRepeated && mayCommit(action, element) && (CONTROLS.has(element?.role ?? "") || later.length === 0);

@@ -6,7 +6,7 @@ import { complaintIn, type Signs } from "../locate/signs.js";
 import { isMet, type Sighting } from "../locate/watch.js";
 import type { Values } from "../params.js";
 import type { Step } from "../skill.js";
-import { isSetting, targetOf } from "../step.js";
+import { isDoubleClick, isSetting, targetOf } from "../step.js";
 import type { Fate } from "../store.js";
 import { matcher } from "../template.js";
 import { describeWrite, fateOf, goesTo, isExpected } from "../writes.js";
@@ -40,7 +40,8 @@ export function outcomeOf(evidence: Evidence): Outcome {
     return step.writes
       ? unknown("the change was never sent to the server.")
       : { is: "done", fate: step.commit ? "accepted" : undefined };
-  return withoutEffect(reaction.hasChanged && !isSetting(step));
+  // A busy page takes a double click for two single ones, which select the item and do not open it.
+  return withoutEffect(reaction.hasChanged && !isSetting(step) && !(isDoubleClick(step) && !reaction.isAsking));
 }
 
 interface Reaction {

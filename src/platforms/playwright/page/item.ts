@@ -81,6 +81,7 @@ export class Item implements ScreenElement {
       this.value = [...(field.files ?? [])].map(({ name }) => name).join(", ");
     } else if (TOGGLES.has(role)) {
       this.checked = element.localName === "input" ? field.checked : isTrue("aria-checked");
+      if (element.hasAttribute("value")) this.setAttribute("value", field.value);
     } else if (TEXT_FIELDS.has(role) || role === "slider") {
       const text =
         typeof field.value === "string"
