@@ -60,8 +60,7 @@ async function measure(name: string, episodes: Episode[]): Promise<Verdict[]> {
     const result = await agent.run(goal, { params });
     const verdict = verdictOf(result, await isRewarded());
     verdicts.push(verdict);
-    if (verdict !== "right")
-      problems.add(`seed ${seed}, ${verdict}: ${whyNot(result)}`);
+    if (verdict !== "right") problems.add(`seed ${seed}, ${verdict}: ${whyNot(result)}`);
   }
   console.log([`${name}: ${tally(verdicts)}`, ...[...problems].slice(0, 3)].join("\n    "));
   return verdicts;

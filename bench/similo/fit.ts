@@ -13,7 +13,7 @@ const RATE = 4;
 /** Only the rivals that are strongest under equal weights are trained against. */
 const MAX_RIVALS = 40;
 
-export function fit(contests: Contest[]): Likeness {
+export function weightsFor(contests: Contest[]): Likeness {
   const vectorOf = (likeness: Likeness): number[] => KEYS.map((key) => likeness[key]);
   const fields = contests.map(({ truth, rivals }) => [
     vectorOf(truth),

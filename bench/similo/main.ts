@@ -9,7 +9,7 @@ import { Tree } from "../../src/core/locate/tree.js";
 import type { ScreenElement } from "../../src/core/screen.js";
 import type { Target } from "../../src/core/skill.js";
 import { literal } from "../../src/core/template.js";
-import { type Contest, fit } from "./fit.js";
+import { type Contest, weightsFor } from "./fit.js";
 import { type Pair, pairsIn } from "./pairs.js";
 
 const FOLDS = 5;
@@ -23,7 +23,7 @@ console.log(`${pairs.length} pairs on ${sites.length} sites`);
 let first = 0;
 for (let fold = 0; fold < FOLDS; fold++) {
   const isHeldOut = ({ site }: Pair): boolean => sites.indexOf(site) % FOLDS === fold;
-  const weights = fit(pairs.filter((pair) => !isHeldOut(pair)).map(({ contest }) => contest));
+  const weights = weightsFor(pairs.filter((pair) => !isHeldOut(pair)).map(({ contest }) => contest));
   for (const pair of pairs.filter(isHeldOut)) {
     const score = scoreOf(pair.contest.truth, weights);
     if (pair.contest.rivals.every((rival) => scoreOf(rival, weights) < score)) first++;
@@ -31,7 +31,7 @@ for (let fold = 0; fold < FOLDS; fold++) {
   }
 }
 console.log(`Top candidate right, with weights from other sites: ${share(first, pairs.length)}`);
-console.log("Weights from all sites:", JSON.stringify(fit(pairs.map(({ contest }) => contest))));
+console.log("Weights from all sites:", JSON.stringify(weightsFor(pairs.map(({ contest }) => contest))));
 
 const picks = pairs.flatMap((pair) => {
   const pick = pickIn(pair.now, pair);

@@ -53,7 +53,9 @@ const widgetSchema = z.object({
   visibleText: z.array(z.string()),
 });
 /** An element that was not found when the data was gathered is an empty entry. */
-const widgetsSchema = z.array(widgetSchema.nullable().catch(null)).transform((all) => all.filter((each) => each !== null));
+const widgetsSchema = z
+  .array(widgetSchema.nullable().catch(null))
+  .transform((all) => all.filter((each) => each !== null));
 type Widget = z.infer<typeof widgetSchema>;
 
 export function pairsIn(folder: string): Pair[] {

@@ -65,6 +65,11 @@ export function formatTime(text: string, format: string): string | undefined {
   const given = Number(digits);
   if (!minutes || (half ? given < 1 || given > 12 : digits.length < 2 || given > 23)) return undefined;
   const hour = half ? (given % 12) + (half.toLowerCase() === "p" ? 12 : 0) : given;
-  const parts = { HH: String(hour).padStart(2, "0"), h: String(hour % 12 || 12), mm: minutes, A: hour < 12 ? "AM" : "PM" };
+  const parts = {
+    HH: String(hour).padStart(2, "0"),
+    h: String(hour % 12 || 12),
+    mm: minutes,
+    A: hour < 12 ? "AM" : "PM",
+  };
   return format.replace(/HH|h|mm|A/g, (letters) => parts[letters as keyof typeof parts]);
 }

@@ -67,9 +67,18 @@ export function likenesses(tree: Tree, target: Target, values: Values): [ScreenE
   const { elements } = tree.screen;
   const names = elements.map((element) => nameOf(tree, element));
   const words = overlaps(names, label);
-  const addresses = overlaps(elements.map(({ attributes }) => attributes?.href), hints.href);
-  const styles = overlaps(elements.map(({ attributes }) => attributes?.class), hints.class);
-  const places = overlaps(elements.map((element) => placeOf(tree, element)), hints.place);
+  const addresses = overlaps(
+    elements.map(({ attributes }) => attributes?.href),
+    hints.href,
+  );
+  const styles = overlaps(
+    elements.map(({ attributes }) => attributes?.class),
+    hints.class,
+  );
+  const places = overlaps(
+    elements.map((element) => placeOf(tree, element)),
+    hints.place,
+  );
 
   return elements.map((element, index) => {
     const { role, box, attributes = {} } = element;

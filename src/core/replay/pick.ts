@@ -1,8 +1,8 @@
 // A step's target is gone, and a model says which of the nearest elements has taken its place, or declines.
 import { z } from "zod";
 import { labelOf, nameOf } from "../locate/labels.js";
-import { modalOver } from "../locate/locate.js";
 import { nearest } from "../locate/likeness.js";
+import { modalOver } from "../locate/locate.js";
 import { isKin, keepsMeaning } from "../locate/similarity.js";
 import { Tree } from "../locate/tree.js";
 import { Listing } from "../model/doer/listing.js";
