@@ -8,8 +8,9 @@ export interface Contest {
 }
 
 const KEYS = Object.keys(WEIGHTS) as (keyof Likeness)[];
-const ROUNDS = 400;
-const RATE = 4;
+const ROUNDS = 200;
+const RATE = 3;
+const NEGLIGIBLE = 1e-4;
 /** Only the rivals that are strongest under equal weights are trained against. */
 const MAX_RIVALS = 40;
 
@@ -34,8 +35,12 @@ export function weightsFor(contests: Contest[]): Likeness {
 function slopeOf(field: number[][], weights: number[]): number[] {
   const odds = field.map((vector) => Math.exp(dot(vector, weights)));
   const total = sum(odds);
-  const expected = (at: number): number => field.reduce((all, each, i) => all + (each[at] ?? 0) * (odds[i] ?? 0), 0);
-  return weights.map((_, at) => (field[0]?.[at] ?? 0) - expected(at) / total);
+  const slope = [...(field[0] ?? [])];
+  field.forEach((vector, index) => {
+    const chance = (odds[index] ?? 0) / total;
+    if (chance > NEGLIGIBLE) for (const [at, each] of vector.entries()) slope[at] = (slope[at] ?? 0) - chance * each;
+  });
+  return slope;
 }
 
 function dot(a: number[], b: number[]): number {

@@ -21,16 +21,23 @@ const sites = [...new Set(pairs.map(({ site }) => site))].sort();
 console.log(`${pairs.length} pairs on ${sites.length} sites`);
 
 let first = 0;
+let alike = 0;
 for (let fold = 0; fold < FOLDS; fold++) {
   const isHeldOut = ({ site }: Pair): boolean => sites.indexOf(site) % FOLDS === fold;
   const weights = weightsFor(pairs.filter((pair) => !isHeldOut(pair)).map(({ contest }) => contest));
   for (const pair of pairs.filter(isHeldOut)) {
     const score = scoreOf(pair.contest.truth, weights);
-    if (pair.contest.rivals.every((rival) => scoreOf(rival, weights) < score)) first++;
-    else miss("ranked", pair, nearest(pair.now, targetOf(pair), {}, 1, weights)[0]);
+    if (pair.contest.rivals.every((rival) => scoreOf(rival, weights) < score)) {
+      first++;
+      continue;
+    }
+    const top = nearest(pair.now, targetOf(pair), {}, 2, weights).find((element) => element !== pair.truth);
+    if (top && isSameAction(pair, top)) alike++;
+    else miss("ranked", pair, top);
   }
 }
 console.log(`Top candidate right, with weights from other sites: ${share(first, pairs.length)}`);
+console.log(`Counting one that a click does the same on: ${share(first + alike, pairs.length)}`);
 console.log("Weights from all sites:", JSON.stringify(weightsFor(pairs.map(({ contest }) => contest))));
 
 const picks = pairs.flatMap((pair) => {

@@ -11,19 +11,26 @@ import type { Tree } from "./tree.js";
 
 /** How much each kind of agreement counts. All but the last are fitted by bench/similo. */
 export const WEIGHTS = {
-  label: 1,
-  words: 1,
-  role: 1,
-  kin: 1,
-  control: 1,
-  attribute: 1,
-  address: 1,
-  style: 1,
+  label: 2,
+  words: 1.9,
+  letters: 2.1,
+  opening: 0.5,
+  blank: 1.8,
+  role: 0.5,
+  kin: 0.7,
+  control: 0.8,
+  attribute: 0.2,
+  id: 1.3,
+  address: 1.1,
+  destination: 0.9,
+  style: 1.5,
   place: 1,
-  across: 1,
-  down: 1,
-  width: 1,
-  height: 1,
+  nesting: 2.6,
+  spot: 1.5,
+  across: 1.4,
+  down: 3.4,
+  width: 2.5,
+  height: 0.1,
   record: 4,
 };
 
@@ -66,32 +73,35 @@ export function likenesses(tree: Tree, target: Target, values: Values): [ScreenE
 
   const { elements } = tree.screen;
   const names = elements.map((element) => nameOf(tree, element));
+  const having = (key: string): (string | undefined)[] => elements.map(({ attributes }) => attributes?.[key]);
   const words = overlaps(names, label);
-  const addresses = overlaps(
-    elements.map(({ attributes }) => attributes?.href),
-    hints.href,
-  );
-  const styles = overlaps(
-    elements.map(({ attributes }) => attributes?.class),
-    hints.class,
-  );
-  const places = overlaps(
-    elements.map((element) => placeOf(tree, element)),
-    hints.place,
-  );
+  const letters = overlaps(names, label, triplesOf);
+  const [opening] = wordsOf(label);
+  const ids = overlaps(having("id"), hints.id, triplesOf);
+  const addresses = overlaps(having("href"), hints.href);
+  const styles = overlaps(having("class"), hints.class);
+  const lines = elements.map((element) => placeOf(tree, element));
+  const places = overlaps(lines, hints.place);
 
   return elements.map((element, index) => {
     const { role, box, attributes = {} } = element;
     const likeness = {
       label: Number(label !== "" && essence(names[index] ?? "") === essence(label)),
       words: words[index] ?? 0,
+      letters: letters[index] ?? 0,
+      opening: Number(opening !== undefined && wordsOf(names[index]?.slice(0, MAX_TEXT_LENGTH) ?? "")[0] === opening),
+      blank: Number(label === "" && names[index] === ""),
       role: Number(role === target.role),
       kin: Number(isKin(role, target.role)),
       control: Number(CONTROLS.has(role)),
       attribute: Number(STABLE_ATTRIBUTES.some((key) => hints[key] && hints[key] === attributes[key])),
+      id: ids[index] ?? 0,
       address: addresses[index] ?? 0,
+      destination: Number(hints.href !== undefined && pageOf(hints.href) === pageOf(attributes.href ?? "")),
       style: styles[index] ?? 0,
       place: places[index] ?? 0,
+      nesting: Number(lines[index] === hints.place),
+      spot: closeness(Math.hypot(box.x - x, box.y - y), 0),
       across: closeness(box.x, x),
       down: closeness(box.y, y),
       width: ratio(box.width, width),
@@ -112,16 +122,25 @@ function placeOf(tree: Tree, element: ScreenElement): string {
 }
 
 /** For each text, the share of words that it has in common with the wanted one. Words that few have count most. */
-function overlaps(texts: (string | undefined)[], wanted = ""): number[] {
-  const sought = new Set(wordsOf(wanted));
+function overlaps(texts: (string | undefined)[], wanted = "", split = wordsOf): number[] {
+  const sought = new Set(split(wanted));
   if (sought.size === 0) return [];
-  const lists = texts.map((text = "") => [...new Set(wordsOf(text.slice(0, MAX_TEXT_LENGTH)))]);
+  const lists = texts.map((text = "") => [...new Set(split(text.slice(0, MAX_TEXT_LENGTH)))]);
   const counts = new Map<string, number>();
   for (const word of lists.flat()) counts.set(word, (counts.get(word) ?? 0) + 1);
   const weigh = (words: string[]): number =>
     words.reduce((sum, word) => sum + Math.log(1 + texts.length / (counts.get(word) ?? texts.length)), 0);
   const whole = weigh([...sought]);
   return lists.map((words) => (2 * weigh(words.filter((word) => sought.has(word)))) / (whole + weigh(words)));
+}
+
+/** Runs of three letters, by which "Video" is like "Videos". */
+function triplesOf(text: string): string[] {
+  return wordsOf(text).flatMap((word) => [...word].map((_, at) => ` ${word} `.slice(at, at + 3)));
+}
+
+function pageOf(address: string): string {
+  return address.replace(/^\w+:\/\/(www\.)?|\/?([?#].*)?$/g, "");
 }
 
 function closeness(a: number, b: number): number {
