@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { identify } from "../../src/core/compile/targets.js";
 import { Wording } from "../../src/core/compile/wording.js";
