@@ -23,6 +23,7 @@ const PEERS = {
   "@google/genai": "providers/gemini",
   openai: "providers/(openai|local)",
   "@huggingface/transformers": "embeddings",
+  "tesseract.js": "vision",
   "pg|pg-boss": "store/postgres",
 };
 

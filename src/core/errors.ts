@@ -55,6 +55,10 @@ export type ErrorCode =
   | "model_failed"
   | "doer_stuck"
   | "impossible"
+  // Pixels
+  | "bad_picture"
+  | "bad_screen_text"
+  | "dry_run"
   // The host's own code
   | "verify_failed"
   | "verifier_error"

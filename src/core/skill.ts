@@ -19,6 +19,8 @@ const record = z.strictObject({
   list: container.optional(),
 });
 
+const shape = z.string().regex(/^[a-z]{258}$/);
+
 const target = z.strictObject({
   role: z.string(),
   name: z.string().optional(),
@@ -29,6 +31,8 @@ const target = z.strictObject({
   record: record.optional(),
   /** Must match. Only set where nothing that a person reads tells the element apart. */
   attributes: attributes.optional(),
+  /** The look of an icon that is only pixels, and of its neighbour if it has twins. See locate/crops.ts. */
+  crop: z.strictObject({ shape, beside: shape.optional() }).optional(),
   /** Need not match. They recognise the element after its label has changed. */
   hints: attributes.optional(),
 });

@@ -1,5 +1,5 @@
-// Covering, shrinking and cropping screenshots. sharp is loaded on first use, which replay never makes.
-import type { Sharp } from "sharp";
+// Covering, shrinking and cropping screenshots. sharp is loaded on first use, which replay from a tree never makes.
+import type { Sharp, SharpOptions } from "sharp";
 import type { Size } from "../core/model/conversation.js";
 import type { Box } from "../core/screen.js";
 
@@ -40,7 +40,11 @@ export async function enlarged(png: Uint8Array, size: Size, box: Box): Promise<s
 }
 
 /** Rounded outward, and cut to the picture. */
-function inPixels({ x, y, width, height }: Box, units: Size, pixels: Size): Size & { left: number; top: number } {
+export function inPixels(
+  { x, y, width, height }: Box,
+  units: Size,
+  pixels: Size,
+): Size & { left: number; top: number } {
   const [across, down] = [pixels.width / units.width, pixels.height / units.height];
   const [left, top] = [Math.max(0, Math.floor(x * across)), Math.max(0, Math.floor(y * down))];
   const right = Math.min(pixels.width, Math.ceil((x + width) * across));
@@ -48,9 +52,9 @@ function inPixels({ x, y, width, height }: Box, units: Size, pixels: Size): Size
   return { left, top, width: right - left, height: bottom - top };
 }
 
-async function load(png: Uint8Array): Promise<Sharp> {
+export async function load(png: Uint8Array, options: SharpOptions = {}): Promise<Sharp> {
   const { default: sharp } = await import("sharp");
-  return sharp(png);
+  return sharp(png, options);
 }
 
 async function base64(image: Sharp): Promise<string> {

@@ -1,4 +1,5 @@
 // Ways to describe an element by itself, leaving its record aside.
+import { shapeBeside, shapeOf } from "../locate/crops.js";
 import { columnOf, labelOf, titleOf } from "../locate/labels.js";
 import { dataIn } from "../locate/records.js";
 import { CELLS, CHROME, CONTROLS, FIELDS, RECORDS } from "../locate/roles.js";
@@ -44,6 +45,7 @@ type Appearance = Partial<Target>;
 /** The most telling first. */
 export function appearancesOf(subject: Subject): Appearance[] {
   const { element, isRead } = subject;
+  if (element.attributes?.crop) return asCrops(subject);
   if (isRead && element.value === undefined && element.checked === undefined) return asReading(subject);
   return element.name ? asNamed(subject) : asNameless(subject);
 }
@@ -61,6 +63,13 @@ export function appearancesAsData(subject: Subject): Appearance[] {
   if (others.some((other) => other.name === element.name)) return [];
   const fits = matcher(anyNumbers(name), {});
   return others.some((other) => fits(other.name)) ? [{ name: anyNumbers(name) }] : [];
+}
+
+/** A flat shape has no look to be found by. */
+function asCrops({ tree, element }: Subject): Appearance[] {
+  const [shape, beside] = [shapeOf(element), shapeBeside(tree, element)];
+  if (!shape) return [];
+  return [{ shape }, ...(beside ? [{ shape, beside }] : [])].map((crop) => ({ name: "", crop }));
 }
 
 function asReading(subject: Subject): Appearance[] {

@@ -1,5 +1,6 @@
 // Conditions, derived from what changed between screens. Each is tried on the recording before it is kept.
 import { baselineFor, effectOf, isSet, pathOf } from "../locate/conditions.js";
+import { shapeOf } from "../locate/crops.js";
 import { titleOf } from "../locate/labels.js";
 import { CONTROLS, DIALOGS, isProgress, MESSAGES, RECORDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
@@ -160,6 +161,8 @@ function proves(fact: Fact, { before, after }: Move, { values }: Wording): boole
 }
 
 function describe(tree: Tree, element: ScreenElement, { wording, readings }: Outlook): Target | undefined {
+  const shape = shapeOf(element);
+  if (shape) return { ...placeOf(tree, element), crop: { shape } };
   const text = titleOf(tree, element);
   if (isProgress(element) || readings.includes(text) || (element.value !== undefined && !CONTROLS.has(element.role)))
     return undefined;

@@ -50,7 +50,7 @@ export function elementAfter({ element, before, after }: Move): ScreenElement | 
 /** The elements of `tree` beyond those of the same role and name in `other`. */
 export function onlyIn(tree: Tree, other: Tree): ScreenElement[] {
   const counts = new Map<string, number>();
-  const keyOf = ({ role, name }: ScreenElement): string => `${role} ${name}`;
+  const keyOf = ({ role, name, attributes }: ScreenElement): string => `${role} ${attributes?.crop ?? name}`;
   for (const element of other.screen.elements) counts.set(keyOf(element), (counts.get(keyOf(element)) ?? 0) + 1);
   return tree.screen.elements.filter((element) => {
     const left = counts.get(keyOf(element)) ?? 0;

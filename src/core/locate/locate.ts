@@ -3,6 +3,7 @@ import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Container, Target } from "../skill.js";
 import { fill, matcher, slotsOf } from "../template.js";
+import { likeCrop } from "./crops.js";
 import { labelOf, titleOf } from "./labels.js";
 import { recordMatcher, recordOf } from "./records.js";
 import { DIALOGS } from "./roles.js";
@@ -22,7 +23,7 @@ export function lookAlikes(tree: Tree, target: Target, values: Values): ScreenEl
   const hasLabel = target.label === undefined ? undefined : matcher(target.label, values);
   const isWithin = placeMatcher(tree, target, values);
   const attributes = Object.entries(target.attributes ?? {}).map(([key, text]) => [key, fill(text, values)] as const);
-  return tree
+  const fitting = tree
     .withRole(target.role)
     .filter(
       (element) =>
@@ -31,6 +32,7 @@ export function lookAlikes(tree: Tree, target: Target, values: Values): ScreenEl
         isWithin(element) &&
         (!hasLabel || hasLabel(labelOf(tree, element) ?? "")),
     );
+  return target.crop ? likeCrop(tree, fitting, target.crop) : fitting;
 }
 
 export function inRecord(tree: Tree, candidates: ScreenElement[], target: Target, values: Values): ScreenElement[] {

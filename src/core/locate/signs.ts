@@ -39,7 +39,7 @@ function readSigns(tree: Tree): Signs {
   for (const element of elements) {
     const { role, name, value = "" } = element;
     const state = `${role}${element.checked}${element.selected}${element.disabled}${element.invalid}`;
-    signs.content = hash(state, hash(value, hash(name, signs.content)));
+    signs.content = hash(state, hash(element.attributes?.crop ?? value, hash(name, signs.content)));
     signs.shape = hash(state, hash(value, hash(name, signs.shape, true), true));
     if (isProgress(element)) signs.spinners++;
     if (DIALOGS.has(role)) signs.dialogs++;

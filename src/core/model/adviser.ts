@@ -3,7 +3,9 @@ import { z } from "zod";
 import { messageOf, PreactError } from "../errors.js";
 import type { Run } from "../run/run.js";
 import { within } from "../time.js";
+import { type Choice, choose } from "./choice.js";
 import { type Models, type Question, type Role, withFallback } from "./model.js";
+import { coveredScreenshot } from "./screenshot.js";
 import { addUsage } from "./usage.js";
 
 const PATIENCE_MS = 60_000;
@@ -38,6 +40,24 @@ export class Adviser {
       const { data, error } = schema.safeParse(answer);
       if (error) throw new Error(`Its answer does not fit the question. ${z.prettifyError(error)}`);
       return data;
+    });
+  }
+
+  /** The index of the option that the role's model clearly prefers, if it is one that scores. */
+  async choose(role: Role, choice: Omit<Choice, "picture">): Promise<number | undefined> {
+    const model = this.#models[role];
+    const score = model?.score?.bind(model);
+    const { usage, vault } = this.#run;
+    if (!score) return undefined;
+    return this.#optional(role, async (signal) => {
+      const masked = vault.maskData(choice);
+      const picture = model?.sees === "pictures" ? await coveredScreenshot(this.#run) : undefined;
+      return choose(masked.options, async (options) => {
+        addUsage(usage, role, { modelCalls: 1 });
+        const { scores, tokens } = await score({ ...masked, options, picture }, signal);
+        addUsage(usage, role, { ...tokens });
+        return scores;
+      });
     });
   }
 

@@ -1,4 +1,5 @@
 import { PreactError } from "../errors.js";
+import type { Choice, Scores } from "./choice.js";
 import type { Brief, Conversation } from "./conversation.js";
 import type { Tokens } from "./usage.js";
 
@@ -8,6 +9,8 @@ export interface Model {
   readonly name: string;
   /** One question, answered in JSON. */
   ask(question: Question, signal: AbortSignal): Promise<{ answer: unknown; tokens?: Tokens }>;
+  /** For a model that only scores options. It is then used to heal, in place of `ask`, and for no other role. */
+  score?(choice: Choice, signal: AbortSignal): Promise<Scores>;
   /** Absent where the vendor has no embeddings. */
   readonly embedder?: Embedder;
   /** Begins a conversation about a task. Without it, the model cannot be the doer. */
@@ -43,6 +46,7 @@ export type Role = (typeof ROLES)[number];
 export type Models = Partial<Record<Role, Model>>;
 
 export function modelsByRole(model: Model | Models = {}): Models {
+  if ("ask" in model && model.score) return { heal: model };
   return "ask" in model ? Object.fromEntries(ROLES.map((role) => [role, model])) : model;
 }
 

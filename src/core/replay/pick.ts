@@ -52,6 +52,11 @@ export async function pickTarget(
       return { number: at + 1, role, name, label: labelOf(tree, element) };
     }),
   });
+  if (run.settings.models.heal?.score) {
+    const instructions = `The app has changed. Which control does this step now mean? ${data.step}`;
+    const options = data.candidates.map(({ role, name, label }) => `${role} "${name || label || ""}"`);
+    return candidates[(await run.adviser.choose("heal", { instructions, screen: data.screen, options })) ?? -1];
+  }
   const query = { name: "choose_element", instructions: INSTRUCTIONS, prompt: JSON.stringify(data) };
   const choice = await run.adviser.ask("heal", { ...query, schema: choiceSchema });
   return candidates[(choice?.candidate ?? 0) - 1];

@@ -1,0 +1,9 @@
+import type { ScreenElement } from "../../core/screen.js";
+
+/** An element that has been made out in a picture. Its box is in the picture's pixels. */
+export interface Thing extends Omit<ScreenElement, "ref" | "parent"> {
+  children?: Thing[];
+}
+
+/** Stands for text that could not be read, and so equals no value. */
+export const UNREADABLE = "\uFFFD";

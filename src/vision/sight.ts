@@ -1,0 +1,91 @@
+// From a screenshot to elements, for the parts of a screen where its tree has none.
+import { CONTROLS } from "../core/locate/roles.js";
+import { Tree } from "../core/locate/tree.js";
+import type { Box, Screen, ScreenElement } from "../core/screen.js";
+import { inPixels } from "../pictures/png.js";
+import { cut, decode, type Raster } from "../pictures/raster.js";
+import type { Reader } from "./ocr.js";
+import { type Scene, sceneOf } from "./pixels/scene.js";
+import type { Thing } from "./pixels/thing.js";
+
+const REF = "pixels:";
+/** A smaller element that says nothing is a spacer or an ornament. */
+const MIN_AREA = { width: 64, height: 32 };
+const REMEMBERED_SCENES = 8;
+
+/** A part of the screen that only pixels can tell about, and the element that it is in, if there is one. */
+export interface BlindSpot {
+  box: Box;
+  ref?: string;
+}
+
+export function blindSpotsOf(screen: Screen): BlindSpot[] {
+  const tree = Tree.of(screen);
+  const says = ({ role, name, attributes }: ScreenElement): boolean =>
+    attributes?.tag !== "canvas" && (name !== "" || CONTROLS.has(role));
+  if (!screen.elements.some((each) => says(each) || each.attributes?.tag === "canvas"))
+    return [{ box: { x: 0, y: 0, ...screen.size } }];
+  const isBlind = (element: ScreenElement): boolean =>
+    element.attributes?.tag === "canvas" ||
+    (!says(element) &&
+      /^(generic|img|application|group)$/.test(element.role) &&
+      tree.children(element).length === 0 &&
+      element.box.width >= MIN_AREA.width &&
+      element.box.height >= MIN_AREA.height);
+  return screen.elements.filter(isBlind);
+}
+
+export function isFromPixels(ref: string): boolean {
+  return ref.startsWith(REF);
+}
+
+export class Sight {
+  readonly #reader: Reader;
+  #last?: { picture: Uint8Array; raster: Raster };
+  #scenes: { raster: Raster; scene: Scene }[] = [];
+  /** What each blind spot showed before a dialog came over it. */
+  readonly #behind = new Map<string, Thing[]>();
+
+  constructor(reader: Reader) {
+    this.#reader = reader;
+  }
+
+  async decode(picture: Uint8Array): Promise<Raster> {
+    if (!this.#last || Buffer.compare(picture, this.#last.picture) !== 0)
+      this.#last = { picture, raster: await decode(picture) };
+    return this.#last.raster;
+  }
+
+  /** The screen with what the picture shows in each blind spot. */
+  async fillIn(screen: Screen, spots: BlindSpot[], picture: Uint8Array): Promise<Screen> {
+    const raster = await this.decode(picture);
+    const scale = screen.size.width / raster.width;
+    const found = new Map<string | undefined, ScreenElement[]>();
+    let count = 0;
+    for (const [index, { box, ref }] of spots.entries()) {
+      const { left, top, ...size } = inPixels(box, screen.size, raster);
+      if (size.width <= 0 || size.height <= 0) continue;
+      const { page, menus, dialog } = await this.#sceneOf(cut(raster, { x: left, y: top, ...size }));
+      if (!dialog) this.#behind.set(`${index}`, page);
+      const list = (things: Thing[], parent: string | undefined): ScreenElement[] =>
+        things.flatMap(({ children = [], box: { x, y, width, height }, ...thing }) => {
+          const own = `${REF}${++count}`;
+          const placed = { x: (left + x) * scale, y: (top + y) * scale, width: width * scale, height: height * scale };
+          return [{ ...thing, ref: own, box: placed, parent }, ...list(children, own)];
+        });
+      found.set(ref, list([...(this.#behind.get(`${index}`) ?? []), ...menus, ...(dialog ? [dialog] : [])], ref));
+    }
+    const elements = screen.elements.flatMap((element) => [element, ...(found.get(element.ref) ?? [])]);
+    return { ...screen, elements: [...elements, ...(found.get(undefined) ?? [])] };
+  }
+
+  async #sceneOf(raster: Raster): Promise<Scene> {
+    const known = this.#scenes.find(
+      (each) => each.raster.width === raster.width && Buffer.compare(each.raster.data, raster.data) === 0,
+    );
+    if (known) return known.scene;
+    const scene = await sceneOf(raster, this.#reader);
+    this.#scenes = [{ raster, scene }, ...this.#scenes].slice(0, REMEMBERED_SCENES);
+    return scene;
+  }
+}
