@@ -23,14 +23,21 @@ test.each([false, true])("links, scripts and redirects do not leave the origin (
   const site = await open("<a href=/next>Next</a>", { executor: { portable } });
   site.answer = ({ url }, response) => {
     if (url === "/away") return response.writeHead(302, { location: elsewhere.url }).end();
+    if (url === "/hop") return response.writeHead(302, { location: "/away" }).end();
     if (url === "/next") site.html = TASK;
   };
   await site.learn("Publish it", undefined, ({ click }) => click("a").then(() => click("#task")));
-  for (const link of [`href=${elsewhere.url}`, `href=# onclick="location = '${elsewhere.url}'"`, "href=/away"]) {
+  for (const link of [
+    `href=${elsewhere.url}`,
+    `href=# onclick="location = '${elsewhere.url}'"`,
+    "href=/hop target=_blank",
+    `href=# onclick="window.open('${elsewhere.url}')"`,
+    "href=/hop",
+    "href=/away",
+  ]) {
     site.html = `<a ${link}>Next</a>`;
     expectStopped(await site.replay(), "origin_blocked");
-    // Playwright's portable calls cannot stop a redirect, so there the run ends on arrival.
-    if (!(portable && link === "href=/away")) expect(elsewhere.requests).toEqual([]);
+    expect(elsewhere.requests).toEqual([]);
   }
   expect(elsewhere.saved).toEqual([]);
   expect((await site.replay(undefined, { allow: [elsewhere.url] })).status).toBe("succeeded");

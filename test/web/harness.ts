@@ -1,5 +1,6 @@
 // A page on a loopback server, an agent on it, and a scripted stand-in for the model. The server's log is the judge.
 import { createServer } from "node:http";
+import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
@@ -8,7 +9,11 @@ import { launchBrowser, playwright } from "../../src/platforms/playwright/index.
 
 let browser: Browser;
 beforeAll(async () => {
-  browser = await launchBrowser();
+  // firefox.sh sets these.
+  const { FIREFOX_PATH: executablePath, FIREFOX_DRIVER: driver } = process.env;
+  browser = driver
+    ? await createRequire(import.meta.url)(driver).firefox.launch({ channel: "moz-firefox", executablePath })
+    : await launchBrowser();
 });
 afterAll(() => browser.close());
 
@@ -35,7 +40,7 @@ export async function serve(html = "") {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", () => resolve(undefined)));
   onTestFinished(() => void server.close().closeAllConnections());
   site.url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
-  return site;
+  return Object.assign(site, { server });
 }
 
 /** Acts as a model does: by coordinates, and only through the session. */
@@ -78,11 +83,11 @@ export async function open(html, { executor: executorOptions = {}, ...agentOptio
     page,
     agent,
     /** Lets the script do the task, approves the skill, and clears the log. Gives the skill's steps. */
-    async learn(goal, params, script) {
+    async learn(goal, params, script, options = {}) {
       lesson = goal;
       const doer = script.run ? script : { run: (session) => script(handsOn(page, session)) };
-      const result = await agent.run(goal, { start: site.url, params, doer });
-      expect(result.error).toBeUndefined();
+      const result = await agent.run(goal, { start: site.url, params, doer, ...options });
+      expect(result.error?.message).toBeUndefined();
       expect(result.skill, result.notes.join("\n")).toBeDefined();
       await agent.skills.approve(result.skill.id);
       site.saved.length = 0;

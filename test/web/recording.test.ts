@@ -102,7 +102,6 @@ describe("a person", () => {
       await page.keyboard.type("one\ntwo");
       await page.getByText("Save").click();
       await page.getByText("Saved").waitFor();
-      if (process.env.SHOT) await page.screenshot({ path: process.env.SHOT });
       await page.getByText("Done").click();
     };
     const [steps] = await Promise.all([

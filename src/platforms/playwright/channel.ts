@@ -1,3 +1,4 @@
+import type { Frame } from "playwright-core";
 import type { ClickOptions } from "../../core/action.js";
 import type { Point } from "../../core/screen.js";
 import type { PageApi } from "./protocol.js";
@@ -13,8 +14,8 @@ export interface Channel {
   open(url: string): Promise<void>;
   click(point: Point, options: ClickOptions): Promise<void>;
   insertText(text: string): Promise<void>;
-  /** Cancels navigations of the page that `allows` turns down, until the returned function is called. */
-  confine(allows: (url: string) => boolean): Promise<() => void>;
+  /** Reports the requests of a frame of another origin too, where that takes asking. */
+  follow?(frame: Frame): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -26,7 +27,7 @@ export function dispatch(api: PageApi, [name, argument]: [keyof PageApi, unknown
 }
 
 const GONE =
-  /context was destroyed|cannot find context|could not find object|target navigated|promise was collected|same javascript world|handle is disposed|only in the context they were created|not attached to an active page/i;
+  /context was destroyed|cannot find context|could not find object|target navigated|promise was collected|same javascript world|handle is disposed|only in the context they were created|not attached to an active page|no such handle|unable to find an object|execution context/i;
 
 /** Keeps a handle on the page's script, and gets a new one for each new document. */
 export function caller<Handle>(
@@ -49,3 +50,6 @@ export function caller<Handle>(
   };
   return { call: call as Channel["call"], forget };
 }
+
+/** A page that has closed needs no tidying up. */
+export function ignoreClosed(): void {}

@@ -4,12 +4,13 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pageScript from "virtual:page-script";
 import type { CDPSession, Page } from "playwright-core";
-import { type Channel, caller, dispatch } from "./channel.js";
+import { type Channel, caller, dispatch, ignoreClosed } from "./channel.js";
 import { FIND_API } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
 
 const MODIFIER_BITS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 const BUTTON_BITS = { left: 1, right: 2, middle: 4 };
+const UNBUFFERED = { maxTotalBufferSize: 0, maxResourceBufferSize: 0 };
 const DISPATCH = `function (call) { return (${dispatch})(this, call); }`;
 
 export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Channel> {
@@ -17,11 +18,10 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
   const [{ frameTree }] = await Promise.all([
     session.send("Page.getFrameTree"),
     session.send("Page.enable"),
-    session.send("Page.addScriptToEvaluateOnNewDocument", { source: pageScript }),
-    session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0 }),
+    session.send("Network.enable", UNBUFFERED),
   ]);
   const mainFrame = frameTree.frame.id;
-  reportTraffic(session, mainFrame, traffic);
+  reportTraffic(session, page, mainFrame, traffic);
 
   const evaluate = async (expression: string): Promise<string | undefined> =>
     unwrap(await session.send("Runtime.evaluate", { expression })).objectId;
@@ -40,23 +40,14 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
   );
   session.on("Page.frameNavigated", ({ frame }) => frame.id === mainFrame && forget());
 
-  let allows: ((url: string) => boolean) | undefined;
-  session.on("Fetch.requestPaused", ({ requestId, frameId, request }) => {
-    const reply =
-      frameId === mainFrame && allows?.(request.url) === false
-        ? session.send("Fetch.failRequest", { requestId, errorReason: "Aborted" })
-        : session.send("Fetch.continueRequest", { requestId });
-    reply.catch(ignoreClosed);
-  });
-
   return {
     call,
-    async open(url) {
+    async open(url): Promise<void> {
       const { errorText, loaderId } = await session.send("Page.navigate", { url });
       if (errorText && !/RESPONSE_CODE_FAILURE/.test(errorText)) throw new Error(`${errorText} at ${url}`);
       if (loaderId) forget();
     },
-    async click({ x, y }, { button = "left", count = 1, modifiers = [], holdMs = 0 }) {
+    async click({ x, y }, { button = "left", count = 1, modifiers = [], holdMs = 0 }): Promise<void> {
       const common = { x, y, modifiers: modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0) };
       // The browser keeps input in order, so no event has to wait for the one before.
       const sent = [session.send("Input.dispatchMouseEvent", { type: "mouseMoved", ...common })];
@@ -75,22 +66,23 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
       }
       await Promise.all(sent);
     },
-    async insertText(text) {
+    async insertText(text): Promise<void> {
       await session.send("Input.insertText", { text });
     },
-    async confine(rule) {
-      allows = rule;
-      await session.send("Fetch.enable", { patterns: [{ resourceType: "Document" }] });
-      return () => {
-        allows = undefined;
-        session.send("Fetch.disable").catch(ignoreClosed);
-      };
+    async follow(frame): Promise<void> {
+      // Only a frame in another process has a session of its own.
+      const own = await page
+        .context()
+        .newCDPSession(frame)
+        .catch(() => undefined);
+      if (own) reportTraffic(own, page, "", traffic);
+      await own?.send("Network.enable", UNBUFFERED);
     },
     close: () => session.detach().catch(ignoreClosed),
   };
 }
 
-function reportTraffic(session: CDPSession, mainFrame: string, traffic: Traffic): void {
+function reportTraffic(session: CDPSession, page: Page, mainFrame: string, traffic: Traffic): void {
   session.on("Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId, redirectResponse }) => {
     if (redirectResponse) traffic.answered(requestId, redirectResponse.status);
     const { method, url, postData: body } = request;
@@ -98,6 +90,7 @@ function reportTraffic(session: CDPSession, mainFrame: string, traffic: Traffic)
       requestId,
       { method, url, body, type: type.toLowerCase() },
       type === "Document" && frameId === mainFrame,
+      page,
     );
   });
   session.on("Network.responseReceived", ({ requestId, response }) => traffic.answered(requestId, response.status));
@@ -112,6 +105,3 @@ function unwrap<Result>(reply: {
   if (exceptionDetails) throw new Error(exceptionDetails.exception?.description ?? exceptionDetails.text);
   return result;
 }
-
-/** A page that has closed needs no tidying up. */
-function ignoreClosed(): void {}

@@ -1,20 +1,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Browser, Download, Frame, Page } from "playwright-core";
+import type { Browser, Page } from "playwright-core";
 import type { Action } from "../../core/action.js";
-import { appOf, outOfBounds } from "../../core/apps.js";
-import { PreactError } from "../../core/errors.js";
+import { Missed, PreactError } from "../../core/errors.js";
 import type { Executor, Write } from "../../core/executor.js";
 import type { Probe, Sighting } from "../../core/locate/watch.js";
 import type { Point, Screen } from "../../core/screen.js";
 import { launchBrowser } from "./browser.js";
-import { type Channel, DocumentGone } from "./channel.js";
-import { chromiumChannel } from "./chromium.js";
 import { saveDownload } from "./downloads.js";
-import { Interrupted, sendInput } from "./input.js";
-import { portableChannel } from "./portable.js";
+import { Interrupted } from "./input.js";
 import type { Ready } from "./protocol.js";
+import type { Tab } from "./tab.js";
 import type { Cut } from "./tape.js";
 import { type IsWrite, Traffic } from "./traffic.js";
+import { Windows } from "./windows.js";
 
 export interface PlaywrightOptions {
   /** The host's page, which is never closed. Omitted: a browser of the executor's own, started on first use. */
@@ -27,11 +25,10 @@ export interface PlaywrightOptions {
   downloads?: string;
   /** Overrides which requests count as writes. */
   isWrite?: IsWrite;
-  /** Use only Playwright's portable calls, as on Firefox and WebKit, even on Chromium. Slower. */
+  /** Look and act through Playwright's portable calls, as on Firefox and WebKit, even on Chromium. Slower. */
   portable?: boolean;
 }
 
-const MAX_REDIRECTS = 20;
 const NAVIGATION_POLL_MS = 2;
 
 export class PlaywrightExecutor implements Executor {
@@ -39,12 +36,11 @@ export class PlaywrightExecutor implements Executor {
   readonly #options: PlaywrightOptions;
   readonly #traffic: Traffic;
   #browser?: Browser;
-  #connection?: Promise<{ page: Page; channel: Channel }>;
-  #page?: Page;
+  #connection?: Promise<Windows>;
+  #windows?: Windows;
   #ready?: Ready;
-  #download?: Download;
-  /** Where the page was last stopped from going. */
-  #blocked?: string;
+  /** The window that was last looked at, and whether a box was in front of it. */
+  #seen?: { tab: Tab; hadBox: boolean };
 
   constructor(options: PlaywrightOptions) {
     this.#options = options;
@@ -53,31 +49,32 @@ export class PlaywrightExecutor implements Executor {
 
   /** The page that it drives. */
   async page(): Promise<Page> {
-    return (await this.#connect()).page;
+    return (await this.windows()).home;
   }
 
   observe(): Promise<Screen> {
-    return this.#ask((channel) => channel.call("observe"));
+    return this.#look((tab) => tab.observe());
   }
 
   elementAt(point: Point): Promise<string | undefined> {
-    return this.#ask((channel) => channel.call("elementAt", point));
+    return this.#look((tab) => tab.elementAt(point));
   }
 
-  async screenshot(): Promise<Uint8Array> {
-    return (await this.page()).screenshot({ scale: "css", caret: "initial" });
+  screenshot(): Promise<Uint8Array> {
+    return this.#look((tab) => tab.screenshot());
   }
 
   async watch(probe: Probe, signal?: AbortSignal): Promise<Sighting> {
+    const windows = await this.windows();
     const deadline = performance.now() + probe.timeoutMs;
-    const isLeaving = (): boolean => this.#traffic.isNavigating && performance.now() < deadline;
+    const isLeaving = (): boolean => (this.#traffic.isNavigating || windows.isOpening) && performance.now() < deadline;
     for (;;) {
-      const reply = await this.#ask((channel) => {
+      const reply = await this.#look((tab, turn) => {
         signal?.throwIfAborted();
-        return channel.call("watch", { ...probe, timeoutMs: Math.max(0, deadline - performance.now()) });
+        return tab.watch({ ...probe, timeoutMs: Math.max(0, deadline - performance.now()) }, turn);
       });
       this.#traffic.markBackground(reply?.background ?? []);
-      this.#throwIfBlocked();
+      windows.checkBounds();
       if (reply && !isLeaving()) {
         this.#ready = reply.ready;
         return reply.sighting;
@@ -88,17 +85,20 @@ export class PlaywrightExecutor implements Executor {
   }
 
   async act(action: Action, signal?: AbortSignal): Promise<void> {
-    const { page, channel } = await this.#connect();
-    const ready = this.#ready;
-    this.#ready = undefined;
-    this.#blocked = undefined;
-    this.#download = undefined;
-    this.#traffic.clear();
+    const windows = await this.windows();
+    const [ready, seen] = [this.#ready, this.#seen];
+    this.#ready = this.#seen = undefined;
+    windows.clear();
     signal?.throwIfAborted();
+    if (action.type === "open") await windows.closeOthers();
+    const tab = await windows.front();
+    if (action.type !== "open" && seen && (seen.tab !== tab || seen.hadBox !== tab.boxes.isOpen))
+      throw new Missed("Another window or box has come to the front.");
+    if (action.type === "back" && tab.page !== windows.home && (await tab.isAtFirstPage())) return tab.page.close();
     try {
-      await sendInput(page, channel, action, ready, signal);
+      await windows.send(tab, tab.act(action, ready, signal));
     } catch (error) {
-      this.#throwIfBlocked();
+      windows.checkBounds();
       // A press that was cancelled half-way may have acted already, and must then not be sent again.
       if (error instanceof Interrupted && this.#traffic.writes.length > 0) return;
       throw error;
@@ -106,78 +106,42 @@ export class PlaywrightExecutor implements Executor {
   }
 
   async downloaded(): Promise<string | undefined> {
-    return this.#download && saveDownload(this.#download, this.#options.downloads);
-  }
-
-  /** For a recording: what the page has sent and fetched since the last cut. */
-  cut(background: string[]): Cut {
-    this.#traffic.markBackground(background);
-    const cut = {
-      writes: this.#traffic.writes,
-      download: this.#download && saveDownload(this.#download, this.#options.downloads),
-    };
-    cut.download?.catch(() => {});
-    this.#traffic.clear();
-    this.#download = undefined;
-    return cut;
-  }
-
-  drives(page: Page): boolean {
-    return page === this.#page;
-  }
-
-  async around(_frame: Frame, screen: Screen): Promise<Screen> {
-    return screen;
-  }
-
-  leaveBoxes(): () => void {
-    return () => {};
+    const download = this.#windows?.download;
+    return download && saveDownload(download, this.#options.downloads);
   }
 
   writes(): readonly Write[] {
     return this.#traffic.writes;
   }
 
+  /** For a recording: what the page has sent and fetched since the last cut. */
+  cut(background: string[]): Cut {
+    this.#traffic.markBackground(background);
+    const cut = { writes: this.#traffic.writes, download: this.downloaded() };
+    // It is awaited only at the end of the recording.
+    cut.download.catch(() => {});
+    this.#traffic.clear();
+    if (this.#windows) this.#windows.download = undefined;
+    return cut;
+  }
+
   async enter(apps: ReadonlySet<string>): Promise<() => void> {
-    const { channel } = await this.#connect();
-    const release = await channel.confine((url) => {
-      const app = appOf(url);
-      if (!apps.has(app)) this.#blocked = app;
-      return apps.has(app);
-    });
+    const release = await (await this.windows()).confine(apps);
     return () => {
-      this.#ready = undefined;
-      this.#blocked = undefined;
+      this.#ready = this.#seen = undefined;
       release();
-      // A page that has closed or moved on is at rest already.
-      channel.call("rest").catch(() => {});
     };
   }
 
   async close(): Promise<void> {
-    const connection = await this.#connection?.catch(() => undefined);
+    const windows = await this.#connection?.catch(() => undefined);
     const browser = this.#browser;
-    this.#connection = undefined;
-    this.#browser = undefined;
-    await connection?.channel.close();
+    this.#connection = this.#windows = this.#browser = this.#seen = undefined;
+    await windows?.close();
     await browser?.close();
   }
 
-  /** Asks the page something that changes nothing, and asks again if it has gone to another document meanwhile. */
-  async #ask<T>(question: (channel: Channel) => Promise<T>): Promise<T> {
-    this.#ready = undefined;
-    for (let tries = 0; ; tries++) {
-      const { channel } = await this.#connect();
-      try {
-        return await question(channel);
-      } catch (error) {
-        if (!(error instanceof DocumentGone) || tries >= MAX_REDIRECTS) throw error;
-        if (tries > 0) await sleep(NAVIGATION_POLL_MS * tries);
-      }
-    }
-  }
-
-  async #connect(): Promise<{ page: Page; channel: Channel }> {
+  async windows(): Promise<Windows> {
     const closed = (): PreactError =>
       new PreactError("executor_failed", "The page has been closed. Give playwright() a page that is open.");
     if (this.#options.page?.isClosed()) throw closed();
@@ -185,27 +149,25 @@ export class PlaywrightExecutor implements Executor {
       this.#connection = undefined;
       throw error;
     });
-    const connection = await this.#connection;
-    if (connection.page.isClosed()) throw closed();
-    return connection;
+    this.#windows = await this.#connection;
+    if (this.#windows.home.isClosed()) throw closed();
+    return this.#windows;
   }
 
-  async #open(): Promise<{ page: Page; channel: Channel }> {
+  async #look<T>(question: (tab: Tab, signal: AbortSignal) => Promise<T>): Promise<T> {
+    this.#ready = undefined;
+    return (await this.windows()).ask((tab, signal) => {
+      this.#seen = { tab, hadBox: tab.boxes.isOpen };
+      return question(tab, signal);
+    });
+  }
+
+  async #open(): Promise<Windows> {
     let { page } = this.#options;
     if (!page) {
       this.#browser ??= await launchBrowser(this.#options);
       page = await this.#browser.newPage();
     }
-    this.#page = page;
-    page.on("download", (download) => (this.#download = download));
-    const browserName = page.context().browser()?.browserType().name() ?? "chromium";
-    const open = browserName === "chromium" && !this.#options.portable ? chromiumChannel : portableChannel;
-    return { page, channel: await open(page, this.#traffic) };
-  }
-
-  #throwIfBlocked(): void {
-    const app = this.#blocked;
-    this.#blocked = undefined;
-    if (app) throw outOfBounds(app);
+    return new Windows(page, this.#traffic, this.#options.portable === true).connect();
   }
 }

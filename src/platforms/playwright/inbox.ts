@@ -1,4 +1,6 @@
 // Notes from pages. A page can write what it likes here, so each is checked.
+/// <reference path="./page-script.d.ts" />
+import pageScript from "virtual:page-script";
 import type { BrowserContext, Frame } from "playwright-core";
 import { z } from "zod";
 import { actionSchema } from "../../core/action.js";
@@ -26,7 +28,7 @@ const noteSchema: z.ZodType<Note> = z.discriminatedUnion("is", [
   z.object({ is: z.literal("amendment"), action, count: z.int().min(1).max(2) }),
   z.object({ is: z.literal("arrival"), isBack: z.boolean(), isLinked: z.boolean() }),
   z.object({ is: z.literal("leaving"), screen }),
-  z.object({ is: z.literal(["following", "done"]) }),
+  z.object({ is: z.literal(["following", "done", "opening"]) }),
   z.object({
     is: z.literal("box"),
     box: z.object({ type: z.string(), message: z.string(), text: z.string() }),
@@ -38,7 +40,7 @@ const noteSchema: z.ZodType<Note> = z.discriminatedUnion("is", [
 /** A context takes a binding only once, and keeps it. Both builds of the package share it. */
 const READERS = Symbol.for(INBOX);
 
-/** Reads the notes of a context's pages, until the returned function is called. */
+/** Puts the script into a context's pages, and reads their notes until the returned function is called. */
 export async function readNotes(context: BrowserContext, reader: Reader): Promise<() => void> {
   if (!Reflect.has(context, READERS)) Reflect.set(context, READERS, openInbox(context));
   const readers: Set<Reader> = await Reflect.get(context, READERS);
@@ -52,5 +54,7 @@ async function openInbox(context: BrowserContext): Promise<Set<Reader>> {
     const note = noteSchema.parse(JSON.parse(json));
     return [...readers].map((reader) => reader(note, frame)).find(Boolean);
   });
+  // For the whole context, so that it is in new windows and other origins' frames before their own scripts run.
+  await context.addInitScript(pageScript);
   return readers;
 }

@@ -1,13 +1,12 @@
 // The way to a page in any browser, through Playwright's own calls.
 /// <reference path="./page-script.d.ts" />
 import pageScript from "virtual:page-script";
-import type { JSHandle, Page, Request, Response, Route } from "playwright-core";
+import type { Frame, JSHandle, Page, Request, Response } from "playwright-core";
 import { type Channel, caller, dispatch } from "./channel.js";
 import { FIND_API, type PageApi } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
 
 export async function portableChannel(page: Page, traffic: Traffic): Promise<Channel> {
-  await page.addInitScript(pageScript);
   const isNavigation = (request: Request): boolean =>
     request.isNavigationRequest() && request.frame() === page.mainFrame();
   const onRequest = (request: Request): void => {
@@ -17,38 +16,32 @@ export async function portableChannel(page: Page, traffic: Traffic): Promise<Cha
       body: request.postData() ?? undefined,
       type: request.resourceType(),
     };
-    traffic.sent(request, seen, isNavigation(request));
+    traffic.sent(request, seen, isNavigation(request), page);
   };
   const onResponse = (response: Response): void => traffic.answered(response.request(), response.status());
   const onFailure = (request: Request): void => traffic.answered(request, "lost");
   page.on("request", onRequest).on("response", onResponse).on("requestfailed", onFailure);
 
-  const { call } = caller(
-    (): Promise<JSHandle<PageApi>> => page.evaluateHandle(`${pageScript};${FIND_API}`),
-    (handle, value) => handle.evaluate(dispatch, value),
-  );
-
   return {
-    call,
-    async open(url) {
+    call: frameCaller(page.mainFrame()),
+    async open(url): Promise<void> {
       await page.goto(url, { waitUntil: "commit" });
     },
-    async click({ x, y }, { button, count, modifiers = [], holdMs }) {
+    async click({ x, y }, { button, count, modifiers = [], holdMs }): Promise<void> {
       for (const key of modifiers) await page.keyboard.down(key);
       await page.mouse.click(x, y, { button, clickCount: count, delay: holdMs });
       for (const key of modifiers) await page.keyboard.up(key);
     },
     insertText: (text) => page.keyboard.insertText(text),
-    async confine(allows) {
-      const guard = (route: Route, request: Request): Promise<void> =>
-        isNavigation(request) && !allows(request.url()) ? route.abort("aborted") : route.fallback();
-      await page.route("**/*", guard);
-      return () => {
-        page.unroute("**/*", guard).catch(() => {});
-      };
-    },
-    async close() {
+    async close(): Promise<void> {
       page.off("request", onRequest).off("response", onResponse).off("requestfailed", onFailure);
     },
   };
+}
+
+export function frameCaller(frame: Frame): Channel["call"] {
+  return caller(
+    (): Promise<JSHandle<PageApi>> => frame.evaluateHandle(`${pageScript};${FIND_API}`),
+    (handle, value) => handle.evaluate(dispatch, value),
+  ).call;
 }

@@ -23,13 +23,13 @@ export interface NativeBox {
   text: string;
 }
 
-/** What a page says unasked. Only "box" and "answer" come when it is not being recorded. */
+/** What a page says unasked. Only "box", "answer" and "opening" come when it is not being recorded. */
 export type Note =
   | ({ is: "deed"; before: Screen; background: string[] } & Deed)
   | { is: "amendment"; action: Action; count: number }
   | { is: "arrival"; isBack: boolean; isLinked: boolean }
   | { is: "leaving"; screen: Screen }
-  | { is: "following" | "done" }
+  | { is: "following" | "done" | "opening" }
   | { is: "box"; box: NativeBox; screen: Screen }
   | { is: "answer"; accepts: boolean; text?: string };
 
@@ -52,13 +52,29 @@ export interface Ready {
 /** What became of an input. "missed": all of it was cancelled. "interrupted": only the click that ends a press was. */
 export type Landing = "landed" | "missed" | "interrupted";
 
+export interface Watched {
+  sighting: Sighting;
+  ready?: Ready;
+  /** The requests that the app's own clock has sent since the last call, as "METHOD url". */
+  background: string[];
+}
+
+/** One look, for a wait that runs outside the page. */
+export interface Glance extends Pick<Watched, "background"> {
+  screen: Screen;
+  /** The kinds of calm that it has not reached. */
+  pending: Probe["calm"][];
+  isBusy: boolean;
+}
+
 export interface PageApi {
   observe(): Screen;
   elementAt(point: Point): string | undefined;
-  /** `background` lists the requests that the app's own clock has sent since the last call, as "METHOD url". */
-  watch(probe: Probe): Promise<{ sighting: Sighting; ready?: Ready; background: string[] } | undefined>;
-  /** Gives a reason if the element cannot be reached. */
-  ready(request: { ref: string; type: string }): Ready | string;
+  glance(): Glance;
+  /** Gives nothing if the wait was called off. */
+  watch(probe: Probe): Promise<Watched | undefined>;
+  /** Gives a reason if the element cannot be reached. With `isRecord`, its row must be as it was last seen. */
+  ready(request: { ref: string; type: string; isRecord?: boolean }): Ready | string;
   /** Resolves as the input arrives. */
   landed(): Promise<Landing>;
   /** Sets the readied element's value or option. Gives what went wrong, if anything. */

@@ -1,14 +1,16 @@
 // Doers that drive the page themselves, and are only watched: any code, or a person.
 /// <reference path="./page-script.d.ts" />
 import pageScript from "virtual:page-script";
-import type { BrowserContext, Locator, Page, Request } from "playwright-core";
+import type { BrowserContext, Frame, Locator, Page, Request } from "playwright-core";
 import { z } from "zod";
 import { nameSchema } from "../../core/action.js";
 import type { Doer, Session, Witnessed } from "../../core/doer.js";
 import { Unsupported } from "../../core/errors.js";
 import { check } from "../../core/options.js";
+import type { Screen } from "../../core/screen.js";
 import { sleep, until } from "../../core/time.js";
 import { relevantWrites } from "../../core/writes.js";
+import { dialogListeners } from "./box.js";
 import { PlaywrightExecutor } from "./executor.js";
 import { readNotes } from "./inbox.js";
 import { FIND_API, READ_EVENT, type Wish } from "./protocol.js";
@@ -65,7 +67,14 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
     if (!(executor instanceof PlaywrightExecutor))
       throw new Unsupported("Only a playwright() executor can be recorded.");
     const { goal, signal } = session;
-    const page = await executor.page();
+    const windows = await executor.windows();
+    const page = windows.home;
+    const strangers = page
+      .context()
+      .pages()
+      .filter((each) => !windows.pages.includes(each));
+    const areBoxesTheHosts = (await windows.front()).boxes.areTheHosts;
+    const listeners = [page, page.context()].flatMap(dialogListeners);
     const context = page.context();
     const tape = new Tape(await executor.observe(), (background) => executor.cut(background));
     let finish = (): void => {};
@@ -78,20 +87,28 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
         address = request.url();
     };
     page.on("request", onRequest);
+    const whole = async (frame: Frame, screen: Screen): Promise<Screen> => {
+      const tab = await windows.tabOf(frame.page());
+      const joined = tab?.around(frame, screen).catch(() => screen);
+      if (tab) tab.boxes.alert = undefined;
+      return joined ?? screen;
+    };
     const stopReading = await readNotes(context, (note, frame) => {
-      if (!executor.drives(frame.page())) return undefined;
+      if (strangers.includes(frame.page())) return undefined;
+      const isHome = frame === page.mainFrame();
       if (note.is === "done") finish();
-      else if (note.is !== "arrival") tape.note(note, (screen) => executor.around(frame, screen));
-      else if (frame === page.mainFrame() && address) tape.arrive(note, address);
+      else if (note.is === "arrival") isHome && address && tape.arrive(note, address);
+      else if (note.is === "answer" ? !areBoxesTheHosts : isHome || !/^(following|leaving)$/.test(note.is))
+        tape.note(note, (screen) => whole(frame, screen));
       return wish;
     });
     const inEveryFrame = (script: string): Promise<unknown> => {
-      const frames = context.pages().flatMap((each) => (executor.drives(each) ? each.frames() : []));
+      const frames = windows.pages.flatMap((each) => each.frames());
       return Promise.allSettled(frames.filter((frame) => frame.url()).map((frame) => frame.evaluate(script)));
     };
 
     let failure: unknown;
-    const takeBoxesBack = executor.leaveBoxes();
+    windows.answerBoxes(false);
     try {
       if (!prepared.has(context)) await context.addInitScript(START);
       prepared.add(context);
@@ -100,7 +117,11 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
     } catch (error) {
       failure = error;
     }
-    takeBoxesBack();
+    // A script's answer to boxes is in the skill now, and would come too soon for its replay.
+    for (const emitter of [page, context] as Pick<Page, "off">[])
+      for (const listener of dialogListeners(emitter))
+        if (!listeners.includes(listener)) emitter.off("dialog", listener);
+    windows.answerBoxes(true);
     const settled = executor.watch({ values: {}, calm: "all", ...SETTLE }).then(() => executor.observe());
     const end = await settled.catch((error): undefined => {
       failure ??= error;

@@ -9,7 +9,7 @@ import type { Deed, NativeBox, Note } from "./protocol.js";
 /** What the page has sent and fetched since the last cut. */
 export interface Cut {
   writes: readonly Write[];
-  download?: Promise<string>;
+  download: Promise<string | undefined>;
 }
 
 interface Take extends Deed {
@@ -57,7 +57,8 @@ export class Tape {
     const screens = await Promise.all(this.#takes.map(({ before }) => before));
     const moments = this.#takes.map(async ({ action, ref, cuts }, index): Promise<Moment> => {
       const before = screens[index] as Screen;
-      const output = await cuts.find(({ download }) => download && action.type === "click")?.download;
+      const output =
+        action.type === "click" ? (await Promise.all(cuts.map(({ download }) => download))).find(Boolean) : undefined;
       const writes = cuts.flatMap((cut) => cut.writes);
       return { action, ref, before, after: screens[index + 1] ?? end ?? before, writes, output };
     });

@@ -21,7 +21,7 @@ const GRAPHQL_QUERY = /"query"\s*:\s*"(\s|\\[nrt])*(query\b\s*\w*\s*[({@]|fragme
 export class Traffic {
   #writes: Write[] = [];
   readonly #open = new Map<unknown, Write>();
-  readonly #navigations = new Set<unknown>();
+  readonly #navigations = new Map<unknown, object>();
   readonly #isWrite?: IsWrite;
 
   constructor(isWrite?: IsWrite) {
@@ -41,8 +41,8 @@ export class Traffic {
     this.#writes = [];
   }
 
-  sent(id: unknown, request: PageRequest, isNavigation: boolean): void {
-    if (isNavigation) this.#navigations.add(id);
+  sent(id: unknown, request: PageRequest, isNavigation: boolean, window: object): void {
+    if (isNavigation) this.#navigations.set(id, window);
     if (!this.#judge(request)) return;
     const write: Write = { method: request.method, url: request.url, body: request.body };
     this.#open.set(id, write);
@@ -54,6 +54,11 @@ export class Traffic {
     if (write) write.status = status;
     this.#open.delete(id);
     this.#navigations.delete(id);
+  }
+
+  /** A window that has closed is on its way nowhere. */
+  abandon(window: object): void {
+    for (const [id, owner] of this.#navigations) if (owner === window) this.answered(id, "lost");
   }
 
   /** `requests` are as "METHOD url". */

@@ -1,16 +1,18 @@
 // The page's side of the executor.
 import { isObstacle } from "../../../core/locate/aim.js";
-import { locate } from "../../../core/locate/locate.js";
+import { counterpart } from "../../../core/locate/ground.js";
+import { inRecord, locate } from "../../../core/locate/locate.js";
 import { Tree } from "../../../core/locate/tree.js";
 import { type Eyes, type Probe, watch } from "../../../core/locate/watch.js";
 import type { Point, Screen } from "../../../core/screen.js";
+import type { Target } from "../../../core/skill.js";
 import { targetOf } from "../../../core/step.js";
-import { squash } from "../../../core/template.js";
-import type { Landing, PageApi, Ready } from "../protocol.js";
+import { slotsOf, squash } from "../../../core/template.js";
+import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
-import { hitAt } from "./dom.js";
-import { Guard } from "./guard.js";
-import { type Item, rejectedFields } from "./item.js";
+import { cornerOf, documentIn, hitAt } from "./dom.js";
+import { Guard, type Release } from "./guard.js";
+import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
 import { Recorder } from "./recorder.js";
 import { type PageScreen, readScreen } from "./walk.js";
@@ -50,6 +52,22 @@ export class Api implements PageApi {
     return hit && itemAt(this.#screen?.elements ?? [], hit, point)?.ref;
   }
 
+  glance(): Glance {
+    const calms = ["requests", "typing", "all"] as const;
+    const pending = calms.filter((calm) => this.#activity.isPending(calm));
+    return {
+      screen: this.observe(),
+      pending,
+      isBusy: this.#activity.isBusy(),
+      background: this.#activity.takeBackground(),
+    };
+  }
+
+  /** Where the content of a frame of another origin begins. */
+  placeOf(frame: HTMLElement): (Point & { ref: string }) | undefined {
+    return documentIn(frame) ? undefined : { ...cornerOf(frame), ref: new Item(frame, "document", "").ref };
+  }
+
   /** `view` is this window or one of its frames. */
   record(view: Window & typeof globalThis): void {
     this.#recorder.start(view);
@@ -73,12 +91,25 @@ export class Api implements PageApi {
         if (turn !== this.#turn) throw CALLED_OFF;
       },
       reach: (element, step) => {
-        const isStillIt = (): boolean => {
-          if (!target || (!this.#hasMutated && this.#observer.takeRecords().length === 0)) return true;
-          const [found, ...others] = locate(Tree.of(this.#look()), target, probe.values);
-          return found?.ref === element.ref && others.length === 0;
+        const finds =
+          (wanted: Target) =>
+          (tree: Tree): boolean => {
+            const [found, ...others] = locate(tree, wanted, probe.values);
+            return found?.ref === element.ref && others.length === 0;
+          };
+        const isStillIt = target ? this.#asking(finds(target)) : (): boolean => true;
+        // A press may change its own button's label, but not whose button it is.
+        const isInRecord = (tree: Tree): boolean => {
+          const now = tree.get(element.ref);
+          const isRelabelled =
+            now !== undefined && now.name !== element.name && slotsOf(target?.name ?? "").length === 0;
+          return isRelabelled && target !== undefined && inRecord(tree, [now], target, probe.values).length > 0;
         };
-        ready = this.#makeReady(element as Item, step.type, isStillIt, target?.record !== undefined);
+        const release = target?.record && {
+          isInRecord: (): boolean => isStillIt() || isInRecord(Tree.of(this.#look())),
+          isBlind: step.commit === true && !step.writes,
+        };
+        ready = this.#makeReady(element as Item, step.type, isStillIt, release);
         return ready !== undefined;
       },
     };
@@ -93,15 +124,23 @@ export class Api implements PageApi {
     }
   }
 
-  ready({ ref, type }: { ref: string; type: string }): Ready | string {
+  ready({ ref, type, isRecord }: Parameters<PageApi["ready"]>[0]): Ready | string {
     this.rest();
-    const find = (): Item | undefined => this.#screen?.elements.find((item) => item.ref === ref);
-    const seen = find();
-    this.#look();
-    const item = find();
-    if (!item || (seen && item.role === seen.role && item.name !== seen.name)) return "it is no longer on the page";
+    const then = Tree.of(this.#screen ?? this.#look());
+    const seen = then.get(ref);
+    const now = Tree.of(this.#look());
+    const item = now.get(ref) as Item | undefined;
+    const isInRow = (tree: Tree): boolean => !seen || counterpart(then, seen, tree)?.ref === ref;
+    if (!item || (seen && item.role === seen.role && item.name !== seen.name) || (isRecord && !isInRow(now)))
+      return "it is no longer on the page";
     if (item.disabled) return "it is disabled";
-    return this.#makeReady(item, type, () => item.element.isConnected, false) ?? "something covers it";
+    // A frame cannot tell which part of it the page around it shows.
+    if (window !== top) item.element.scrollIntoView({ block: "nearest", behavior: "instant" });
+    const isStillIt = isRecord ? this.#asking(isInRow) : (): boolean => item.element.isConnected;
+    return (
+      this.#makeReady(item, type, isStillIt, isRecord ? { isInRecord: isStillIt, isBlind: true } : undefined) ??
+      "something covers it"
+    );
   }
 
   async landed(): Promise<Landing> {
@@ -150,15 +189,27 @@ export class Api implements PageApi {
     this.#wake?.();
   }
 
-  #makeReady(item: Item, type: string, isStillIt: () => boolean, isRecord: boolean): Ready | undefined {
+  #makeReady(item: Item, type: string, isStillIt: () => boolean, release?: Release): Ready | undefined {
     const isKeyed = type === "fill" || type === "type" || type === "key" || type === "select";
     const caret = type === "fill" ? "all" : type === "type" ? "end" : "keep";
     const point = isKeyed ? (focus(item, caret) ? { x: 0, y: 0 } : undefined) : pointOn(item);
     if (!point) return undefined;
     const assigns = (type === "fill" || type === "select") && isAssigned(item);
     const input = assigns || type === "hover" || type === "scroll" ? "none" : isKeyed ? "keyboard" : "pointer";
-    this.#guard = new Guard(item, input, isStillIt, isRecord);
+    this.#guard = new Guard(item, input, isStillIt, release);
     return { ref: item.ref, type, point, isAssigned: assigns, checked: item.checked };
+  }
+
+  /** A test that held on the last screen, and is made again only when the page has changed. */
+  #asking(test: (tree: Tree) => boolean): () => boolean {
+    let [screen, holds] = [this.#screen, true];
+    return () => {
+      const hasChanged = this.#hasMutated || this.#observer.takeRecords().length > 0 || screen !== this.#screen;
+      if (!hasChanged) return holds;
+      screen = this.#look();
+      holds = test(Tree.of(screen));
+      return holds;
+    };
   }
 
   #look(): PageScreen {

@@ -21,7 +21,7 @@ export function childrenOf(element: Element): Iterable<Node> {
 /** The node, then the elements around it from the nearest. */
 export function lineageOf(node: Node): Node[] {
   const line: Node[] = [];
-  for (let at: Node | null | undefined = node; at; ) {
+  for (let at: Node | null | undefined = node; at;) {
     line.push(at);
     at =
       (at as Element).assignedSlot ??
@@ -64,7 +64,11 @@ export function focusedElement(): Element | undefined {
 
 function originOf(owner: Document): Point {
   const frame = owner === document ? undefined : owner.defaultView?.frameElement;
-  if (!frame) return { x: 0, y: 0 };
+  return frame ? cornerOf(frame) : { x: 0, y: 0 };
+}
+
+/** Where a frame's content begins. */
+export function cornerOf(frame: Element): Point {
   const { x, y } = boxOf(frame.getBoundingClientRect(), frame.ownerDocument);
   const { paddingLeft, paddingTop } = getComputedStyle(frame);
   return {

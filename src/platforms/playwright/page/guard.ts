@@ -11,25 +11,35 @@ const EVENTS = {
   none: [],
 };
 
+/** For looking again as the button comes up, since pressing it may have blurred a field and re-sorted a list. */
+export interface Release {
+  isInRecord(): boolean;
+  /** No write will show whether the button acted as it went down. */
+  isBlind: boolean;
+}
+
 export class Guard {
   readonly item: Item;
   readonly landed: Promise<Landing>;
   /** Whether the item still has the identity that it was chosen for. */
   readonly isStillIt: () => boolean;
   readonly #listening = new AbortController();
-  readonly #checksRelease: boolean;
+  readonly #release?: Release;
+  /** Whether it was in its record when the press, having reached the app, took the focus from a field. */
+  #wasThereAtBlur?: boolean;
   #settle: (landing: Landing) => void = () => {};
   #state: "waiting" | "pressed" | "cancelling" = "waiting";
 
-  /** `checksRelease`: look again as the button comes up, since pressing it may have blurred a field and re-sorted a list. */
-  constructor(item: Item, input: keyof typeof EVENTS, isStillIt: () => boolean, checksRelease: boolean) {
+  constructor(item: Item, input: keyof typeof EVENTS, isStillIt: () => boolean, release?: Release) {
     this.item = item;
     this.isStillIt = isStillIt;
-    this.#checksRelease = checksRelease && input === "pointer";
+    this.#release = input === "pointer" ? release : undefined;
     this.landed = new Promise((resolve) => {
       this.#settle = resolve;
     });
     for (const view of new Set([window, item.element.ownerDocument.defaultView])) {
+      for (const type of this.#release ? ["change", "blur"] : [])
+        view?.addEventListener(type, this.#onBlur, { capture: true, signal: this.#listening.signal });
       for (const type of EVENTS[input])
         view?.addEventListener(type, this.#check, { capture: true, signal: this.#listening.signal });
     }
@@ -46,16 +56,22 @@ export class Guard {
     const node = event.composedPath()[0] as Node;
     if (this.#state === "waiting") {
       this.#state = belongsTo(this.item, node) && this.isStillIt() ? "pressed" : "cancelling";
-      if (this.#state === "pressed" && !this.#checksRelease) this.stop();
+      if (this.#state === "pressed" && !this.#release) this.stop();
     } else if (this.#state === "pressed" && event.type === "pointerup") {
       nativeSetTimeout(() => this.#state === "pressed" && this.stop());
     } else if (this.#state === "pressed" && event.type === "click") {
-      if (belongsTo(this.item, node) && this.item.element.isConnected && !this.isStillIt()) this.#state = "cancelling";
+      if (belongsTo(this.item, node) && this.item.element.isConnected && !this.#release?.isInRecord())
+        this.#state = "cancelling";
       else this.stop();
     }
     if (this.#state !== "cancelling") return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    this.#settle(event.type === "click" ? "interrupted" : "missed");
+    const mayHaveActed = this.#release?.isBlind && !this.#wasThereAtBlur;
+    this.#settle(event.type !== "click" ? "missed" : mayHaveActed ? "landed" : "interrupted");
+  };
+
+  readonly #onBlur = (): void => {
+    if (this.#state === "pressed") this.#wasThereAtBlur ??= this.isStillIt();
   };
 }

@@ -1,7 +1,7 @@
 // The entry of the script that runs in the page. It uses no eval, so it works under any Content Security Policy.
 import { API_KEY } from "../protocol.js";
+import { announceBoxes, announceWindows } from "./announce.js";
 import { Api } from "./api.js";
-import { announceBoxes } from "./boxes.js";
 
 const key = Symbol.for(API_KEY);
 if (!(key in globalThis)) {
@@ -9,4 +9,5 @@ if (!(key in globalThis)) {
   const api: Api = (frameElement && Reflect.get(parent, key)) || new Api();
   Object.defineProperty(globalThis, key, { value: api });
   announceBoxes(() => api.observe());
+  announceWindows();
 }

@@ -72,7 +72,8 @@ export class Recorder {
     on("pointerdown", (event) => this.#onPress(event));
     on("pointerup", (event) => this.#onRelease(event));
     on("drop", (event) => this.#onRelease(event));
-    on("dblclick", () => this.#onDoubleClick());
+    on("dblclick", () => this.#onRepeatedClick(2));
+    on("click", ({ detail }) => detail === 3 && this.#onRepeatedClick(3));
     on("keydown", (event) => this.#onKey(event));
     on("beforeinput", (event) => this.#onTyping(event));
     on("keyup", () => this.#tellTyping());
@@ -125,10 +126,10 @@ export class Recorder {
       this.#amend({ type: "drag", at: point, to });
   }
 
-  #onDoubleClick(): void {
+  #onRepeatedClick(count: number): void {
     const [first, second] = this.#told;
     if (first?.action.type === "click" && second?.action.type === "click" && first.ref === second.ref)
-      this.#amend({ ...first.action, count: 2 }, 2);
+      this.#amend({ ...first.action, count }, 2);
   }
 
   #onKey(event: KeyboardEvent): void {
