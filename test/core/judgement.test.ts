@@ -82,6 +82,7 @@ describe("a text that the doer worked out stays a question", () => {
     ["Note twice the balance", save("Text", "824")],
     ["Note what is left", andThen((hands) => hands.read("Seats", "seats"), save("Text", "6"))],
     ["Tell {name} the balance", save("Text", "Dear Zoe, you owe 412"), { params: { name: "Zoe" } }],
+    ["Seat {pairs} couples", andThen(save("Seats", "4"), save("Text", "8")), { params: { pairs: 4 } }],
     ["Note the code", andThen(tool(), save("Text", "KX")), { tools }],
     ["Look up next Friday", tool({ day: "2030-03-29" }), { tools }],
     ["Book next Friday", (hands) => hands.click("29/03/2030")],
@@ -144,6 +145,11 @@ describe("a goal about every row", () => {
       expect(await (await desk(goal, andThen(readTable, both)))({ tickets })).toMatchObject(asked);
     },
   );
+
+  it("passes over no row for its letter case", async () => {
+    const again = await desk("Close every solved ticket", both);
+    expect((await again({ tickets: [["Di Eng", "SOLVED"]] })).status).toBe("failed");
+  });
 
   it("is not done for one page of several", async () => {
     const again = await desk("Close every solved ticket", both);

@@ -43,7 +43,8 @@ export function isWorkedOut(text: string, moves: Move[], wording: Wording): bool
   if (isCopied || figure === undefined) return isCopied;
   if (wording.mentions(NUMBER_WORDS[figure] ?? "")) return false;
   const replacesFigure = Boolean(numberIn(moves.at(-1)?.element?.value ?? ""));
-  return outputs.length > 0 || replacesFigure || ARITHMETIC.test(wording.fixedText);
+  const mayBeOfValue = figure > 1 && Object.values(wording.values).some((value) => numberIn(value) !== undefined);
+  return outputs.length > 0 || replacesFigure || mayBeOfValue || ARITHMETIC.test(wording.fixedText);
 }
 
 function fixedIn(template: string): string[] {

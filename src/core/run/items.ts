@@ -2,7 +2,7 @@
 import { PreactError } from "../errors.js";
 import type { Json, Params, Values } from "../params.js";
 import type { Skill, Step } from "../skill.js";
-import { matcher } from "../template.js";
+import { fill, matcher, squash } from "../template.js";
 import { outputText } from "./attempt.js";
 
 type Loop = Extract<Step, { type: "forEach" }>;
@@ -26,8 +26,11 @@ export function itemsOf({ list, columns = {}, where = {} }: Loop, source: unknow
       `The rows of {${list}} have no column "${column}". Correct the skill's loop.`,
     );
   };
+  // A row that is passed over is never missed, so the letter case may not decide it.
+  const isText = (text: string, shown: string): boolean =>
+    matcher(text, values)(shown) || squash(fill(text, values)).toLowerCase() === squash(shown).toLowerCase();
   return items
-    .filter((row) => Object.entries(where).every(([column, text]) => matcher(text, values)(cell(row, column))))
+    .filter((row) => Object.entries(where).every(([column, text]) => isText(text, cell(row, column))))
     .map((row) => ({
       [list]: outputText(row),
       ...Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, cell(row, column)])),
