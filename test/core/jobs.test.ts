@@ -57,6 +57,15 @@ describe("a list", () => {
     }
   });
 
+  it("of three is not squeezed into a skill for two", async () => {
+    const { agent, send, proof, again } = ledger();
+    await learn(agent, "Greet Di and Ed", proof("Di", "Ed"), async (hands) => {
+      for (const name of ["Di", "Ed"]) await send(name)(hands);
+    });
+    expect(await again("Greet Flo and Gus")).toMatchObject({ sent: ["Flo", "Gus"] });
+    expect(await again("Greet Flo, Hal and Gus")).toMatchObject({ ...failed("no_skill"), sent: [] });
+  });
+
   it("stops at a record that is not there, and says what it has done", async () => {
     const { agent, agentWith, app, count } = shop();
     const goal = "Remove customers {names}";

@@ -163,6 +163,8 @@ function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): 
   if (QUOTED.test(text)) return false;
   const words = goal.tokens.slice(part.first, part.last + 1).map(({ word }) => word);
   if (repeatsRequest(words, goal.tokens[part.last + 1]?.word)) return true;
+  // "Ann, Bob and Cy" are three.
+  if (text.includes(", ") && /^(and|or)$/.test(goal.tokens[part.last + 1]?.word ?? "")) return true;
   const mayBeginEarlier = part.first === 0 && !isPlease(goal.text.slice(0, goal.tokens[0]?.from));
   const isLast = part.last === goal.tokens.length - 1;
   return mayBeginEarlier || (isLast && mayGoOn(goal, phrasing)) || holdsClause(text, isLast || part.first === 0);
