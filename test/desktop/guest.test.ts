@@ -100,6 +100,28 @@ test.each([
   await expect(executor.observe()).rejects.toMatchObject({ code });
 });
 
+test("looks again if an app quit while the guest was reading it", async () => {
+  let reads = 0;
+  const { at } = await guest({
+    "/accessibility": (_, to) => (reads++ ? tree(app("a", SEND)) : void to.writeHead(500).end()),
+  });
+  expect(await at("Send")).toEqual({ ref: "e1" });
+});
+
+test.each([
+  [3, ["click", "key", "text"]],
+  [Infinity, ["click"]],
+])("fills only once the click has moved the focus, which takes %d looks", async (looks, sent) => {
+  let reads = 0;
+  const entry = (name, y, isFocused) => node("entry", name, [0, y], "old", `st:focused="${isFocused}"`);
+  const { executor, inputs, at } = await guest({
+    "/accessibility": () => tree(app("a", entry("City", 0, ++reads > looks) + entry("County", 30, reads <= looks))),
+    "/execute": ({ command }) => (inputsOf(command)[0].type === "click" || reads > looks ? DONE : "too early"),
+  });
+  const failure = await executor.act({ type: "fill", at: await at("City"), text: "Bern" }).catch(({ code }) => code);
+  expect([failure, inputs().map(({ type }) => type)]).toEqual([looks === 3 ? undefined : "missed", sent]);
+});
+
 test("a run on a dead guest fails, and says so", async () => {
   const { executor, stop } = await guest({});
   stop();

@@ -8,7 +8,7 @@ import { Tree } from "../../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../../core/screen.js";
 import type { Command, Driver, Input, Widget } from "./driver.js";
 import { chordOf } from "./keys.js";
-import { isCovered, layOut, type Placed } from "./layout.js";
+import { contains, isCovered, type Layout, layOut, type Placed } from "./layout.js";
 import { poll } from "./wait.js";
 
 export interface AppOptions {
@@ -21,7 +21,7 @@ export const appsSchema = z.record(z.string(), z.tuple([z.string().min(1)], z.st
 const LOCK_SCREENS = /^(loginwindow|ScreenSaverEngine|LockApp(\.exe)?|light-locker|\w+-screensaver(-dialog)?)$/i;
 /** As one window gives way to another, neither is in front. */
 const HANDOVER_MS = 400;
-const MENU_MS = 3000;
+const REACTION_MS = 3000;
 const PIXELS_PER_NOTCH = 100;
 const MAX_TYPED_LENGTH = 10_000;
 
@@ -59,7 +59,10 @@ export class WindowExecutor implements Executor {
         return this.#open(action.target, signal);
       case "click": {
         const { at, ...click } = action;
-        return send({ ...click, ...this.#pointOf(at) });
+        const { role, focused, disabled } = this.#widgetAt(at);
+        const input = { ...click, ...this.#pointOf(at) };
+        await (role === "textbox" && !focused && !disabled ? this.#clickInto(input, signal) : send(input));
+        return;
       }
       case "hover":
         return send({ type: "move", ...this.#pointOf(action.at) });
@@ -111,7 +114,7 @@ export class WindowExecutor implements Executor {
       last = JSON.stringify(elements);
       return (elements.length > 0 && last === then) || undefined;
     };
-    await poll(MENU_MS, isSteady, signal);
+    await poll(REACTION_MS, isSteady, signal);
   }
 
   async #fill(at: Where, text: string, signal?: AbortSignal): Promise<void> {
@@ -121,10 +124,29 @@ export class WindowExecutor implements Executor {
     if (await field.setText?.(text)) return;
     const { commandKey } = this.#driver;
     const entry = text ? typing(text, field) : chordOf("Backspace", commandKey);
-    await this.#driver.send(
-      [{ type: "click", ...this.#pointOf(at) }, chordOf("ControlOrMeta+a", commandKey), entry],
-      signal,
-    );
+    if (!field.focused) {
+      const point = this.#pointOf(at);
+      const holders = await this.#clickInto({ type: "click", ...point }, signal);
+      if (holders.length > 0 && !holders.some(({ box }) => contains(box, point)))
+        throw new Missed("The field did not take the focus, so nothing was typed. Observe again.");
+    }
+    await this.#driver.send([chordOf("ControlOrMeta+a", commandKey), entry], signal);
+  }
+
+  /**
+   * A window manager holds a click back for a moment and lets keys overtake it, so this waits for the focus to move.
+   * Gives what has it then.
+   */
+  async #clickInto(click: Input, signal?: AbortSignal): Promise<ScreenElement[]> {
+    let holders = focusedIn(this.#layout);
+    const before = holders.map(placeOf).join();
+    await this.#driver.send([click], signal);
+    const hasMoved = async (): Promise<true | undefined> => {
+      holders = focusedIn(layOut(await this.#driver.front()));
+      return holders.map(placeOf).join() !== before || undefined;
+    };
+    await poll(REACTION_MS, hasMoved, signal);
+    return holders;
   }
 
   async #select(at: Where, option: string, signal?: AbortSignal): Promise<void> {
@@ -135,7 +157,7 @@ export class WindowExecutor implements Executor {
       const choices = choicesIn(await this.observe()).filter((choice) => !before.has(placeOf(choice)));
       return choices.length > 0 ? choices : undefined;
     };
-    const choices = await poll(MENU_MS, opened, signal);
+    const choices = await poll(REACTION_MS, opened, signal);
     const [choice, twin] = choices?.filter(({ name }) => name === option) ?? [];
     if (choice && !twin) return this.act({ type: "click", at: choice }, signal);
     if (choices) await this.act({ type: "key", keys: "Escape" }, signal);
@@ -194,6 +216,10 @@ function checkText(text: string, field: Widget | undefined): void {
 
 function choicesIn(screen: Screen | undefined): ScreenElement[] {
   return screen?.elements.filter(({ role }) => /^(menuitem|listitem|cell)/.test(role)) ?? [];
+}
+
+function focusedIn({ elements }: Layout): ScreenElement[] {
+  return elements.filter(({ focused, parent }) => focused && parent);
 }
 
 function placeOf({ name, box }: ScreenElement): string {

@@ -99,9 +99,11 @@ function list(widget: Placed, parent: string | undefined, layout: Layout): void 
 /** Whether a click at the point would go to a menu or pop-up that the element is no part of. */
 export function isCovered({ elements, overlays }: Layout, ref: string, point: Point): boolean {
   const later = elements.slice(elements.findIndex((element) => element.ref === ref) + 1);
-  return later.some(
-    (other) => overlays.includes(other.ref) && !isEmpty(overlap(other.box, { ...point, width: 1, height: 1 })),
-  );
+  return later.some((other) => overlays.includes(other.ref) && contains(other.box, point));
+}
+
+export function contains(box: Box, point: Point): boolean {
+  return !isEmpty(overlap(box, { ...point, width: 1, height: 1 }));
 }
 
 function isEmpty({ width, height }: Box): boolean {

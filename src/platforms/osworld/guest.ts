@@ -1,4 +1,4 @@
-// The server in OSWorld's virtual machine. Nothing is sent twice: input whose answer was lost may have arrived.
+// The server in OSWorld's virtual machine. No input is sent twice: one whose answer was lost may have arrived.
 /// <reference path="../python/source.d.ts" />
 import { basename } from "node:path/posix";
 import { z } from "zod";
@@ -82,7 +82,13 @@ export class Guest implements Driver {
   }
 
   async #desktop(signal?: AbortSignal): Promise<Desktop> {
-    return readDesktop((await this.#json(treeSchema, "/accessibility", undefined, signal)).AT);
+    const read = (): Promise<z.infer<typeof treeSchema>> => this.#json(treeSchema, "/accessibility", undefined, signal);
+    // The guest fails if any app quits while it is being read, so one failure gets a second look.
+    const { AT } = await read().catch((error: unknown) => {
+      if (!PreactError.is(error, "guest_failed")) throw error;
+      return read();
+    });
+    return readDesktop(AT);
   }
 
   async #json<T>(schema: z.ZodType<T>, path: string, body?: object, signal?: AbortSignal): Promise<T> {
