@@ -3,12 +3,12 @@ import { z } from "zod";
 import type { Action, Where } from "../../core/action.js";
 import { Missed, PreactError, Unsupported } from "../../core/errors.js";
 import type { Executor } from "../../core/executor.js";
-import { centreOf, elementAt } from "../../core/locate/ground.js";
+import { centreOf, contains, elementAt } from "../../core/locate/ground.js";
 import { Tree } from "../../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../../core/screen.js";
 import type { Command, Driver, Input, Widget } from "./driver.js";
 import { chordOf } from "./keys.js";
-import { contains, isCovered, type Layout, layOut, type Placed } from "./layout.js";
+import { isCovered, type Layout, layOut, type Placed } from "./layout.js";
 import { poll } from "./wait.js";
 
 export interface AppOptions {

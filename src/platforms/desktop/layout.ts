@@ -1,4 +1,5 @@
 // From a window's tree of widgets to the elements that a person would see, in the order that they would read them.
+import { contains } from "../../core/locate/ground.js";
 import type { Box, Point, ScreenElement } from "../../core/screen.js";
 import type { Front, Widget } from "./driver.js";
 import { customaryKeys } from "./keys.js";
@@ -100,10 +101,6 @@ function list(widget: Placed, parent: string | undefined, layout: Layout): void 
 export function isCovered({ elements, overlays }: Layout, ref: string, point: Point): boolean {
   const later = elements.slice(elements.findIndex((element) => element.ref === ref) + 1);
   return later.some((other) => overlays.includes(other.ref) && contains(other.box, point));
-}
-
-export function contains(box: Box, point: Point): boolean {
-  return !isEmpty(overlap(box, { ...point, width: 1, height: 1 }));
 }
 
 function isEmpty({ width, height }: Box): boolean {
