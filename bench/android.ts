@@ -13,8 +13,8 @@ async function count(label: string, name: string, names?: string[]): Promise<num
   phone.calls.length = 0;
   const { status, mode } = await move(name, "2 Low Rd", names);
   assert.deepEqual([status, mode], ["succeeded", "replay"]);
-  const commands = phone.calls.flatMap(([program, ...args]) => (program === "adb" ? args.slice(3, 4) : []));
-  const kinds = commands.map((command) => (/^uiautomator/.test(command) ? "R" : /^input/.test(command) ? "I" : "o"));
+  const commands = phone.calls.flatMap(([program, ...args]) => (program === "adb" ? args.slice(3).slice(-1) : []));
+  const kinds = commands.map((command) => (/^uiautomator/.test(command) ? "R" : /^{ input/.test(command) ? "I" : "o"));
   console.log(`${label}: ${phone.trips("uiautomator")} tree reads, ${phone.trips("input")} inputs: ${kinds.join("")}`);
   return kinds
     .join("")

@@ -11,6 +11,12 @@ export interface ClickOptions {
   holdMs?: number;
 }
 
+export interface Typed {
+  text: string;
+  /** The core sets this when the text holds a secret. Keep such text off the clipboard and the disk. */
+  isSecret?: boolean;
+}
+
 export const READ_KINDS = ["number", "list", "table"] as const;
 /** What a read gives in place of text. A table is a list of rows, each keyed by its columns' headers. */
 export type ReadKind = (typeof READ_KINDS)[number];
@@ -19,9 +25,9 @@ export type ReadKind = (typeof READ_KINDS)[number];
 export type Action =
   | ({ type: "click"; at: Where } & ClickOptions)
   /** Replaces the field's content. */
-  | { type: "fill"; at: Where; text: string }
+  | ({ type: "fill"; at: Where } & Typed)
   /** Types into whatever has focus. */
-  | { type: "type"; text: string }
+  | ({ type: "type" } & Typed)
   /** One key or chord, such as "Enter" or "Control+a". */
   | { type: "key"; keys: string }
   | { type: "select"; at: Where; option: string }

@@ -1,4 +1,5 @@
 // A run's secrets: gives them up to be typed, and masks them in everything else.
+import type { Action } from "./action.js";
 import { appOf } from "./apps.js";
 import { asPreactError, PreactError } from "./errors.js";
 import { isPassword } from "./locate/roles.js";
@@ -62,6 +63,11 @@ export class Vault {
       this.#learn(name, values[name]);
     }
     return values;
+  }
+
+  /** The action, with word to its executor if it types a secret. */
+  flag(action: Action): Action {
+    return "text" in action && this.mask(action.text) !== action.text ? { ...action, isSecret: true } : action;
   }
 
   mask(text: string): string {

@@ -80,6 +80,17 @@ test("any printable text replaces any other exactly, and no shell reads it", asy
   expect(existsSync(join(phone.folder, "hit"))).toBe(false);
 });
 
+test("no text or address is among adb's arguments, which any process of the host can list", async () => {
+  const { phone, executor, at } = await attach();
+  await executor.act({ type: "open", target: "https://example.test/?token=tulip" });
+  await executor.shell("settings", "put", "global", "token", "tulip");
+  await executor.act({ type: "fill", at: await at("Password"), text: "tulip" });
+  await executor.act({ type: "type", text: "-tulip" });
+  expect(phone.fields.Password).toBe("tulip-tulip");
+  const telling = phone.calls.filter((call) => call[0] === "adb" && call.join().includes("tulip"));
+  expect(telling.map((call) => call.slice(3, -1))).toEqual(Array(4).fill(["shell", "sh"]));
+});
+
 test("what adb cannot enter exactly is refused before any input", async () => {
   const { phone, executor, at } = await attach();
   const field = await at("Name");

@@ -8,14 +8,15 @@ import { type App, Glass } from "./glass.js";
 
 const PROGRAMS = ["input", "uiautomator", "am", "cmd", "dumpsys", "wm", "screencap", "settings"];
 
-/** Sends its name and arguments, and gets an exit status and an output. Status 200 lets adb go on to the shell. */
+/** Sends its name, its arguments and any script on its input, and gets an exit status and an output. Status 200 lets adb go on to the shell. */
 const client = (folder: string, port: number): string => `#!/usr/bin/env bash
+script=(); if [ "\${*:3}" = "shell sh" ]; then script=("$(cat)"); fi
 exec 3<>/dev/tcp/127.0.0.1/${port}
-printf '%s\\0' $# "\${0##*/}" "$@" >&3
+printf '%s\\0' $(($# + \${#script[@]})) "\${0##*/}" "$@" "\${script[@]}" >&3
 read -r status <&3
 if [ "$status" != 200 ]; then cat <&3; exit "$status"; fi
 mode=$3; shift 3; cd '${folder}'; PATH="$PWD:$PATH"
-if [ "$mode" = shell ]; then exec sh -c "$*"; fi
+if [ "$mode" = shell ]; then exec sh -c "$*" <<<"$script"; fi
 sh -c "$*" 2>&1; exit 0
 `;
 
@@ -24,7 +25,7 @@ type Answer = string | [status: number, output: string];
 export class Phone extends Glass {
   readonly folder = mkdtempSync(join(tmpdir(), "phone-"));
   readonly adbPath = join(this.folder, "adb");
-  /** Every program that ran, adb included, with its arguments. */
+  /** Every program that ran, adb included, with its arguments. After those of `adb shell sh` comes its input. */
   readonly calls: string[][] = [];
   devices = "emulator-5554\tdevice\n";
   /** What the next dumps print, before they print the screen again. */
@@ -58,7 +59,7 @@ export class Phone extends Glass {
 
   /** How many times adb was called to run the program. */
   trips(program: string): number {
-    return this.calls.filter((call) => call[0] === "adb" && call[4]?.includes(`${program} `)).length;
+    return this.calls.filter((call) => call[0] === "adb" && call.at(-1)?.includes(`${program} `)).length;
   }
 
   close(): void {

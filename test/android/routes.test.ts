@@ -9,8 +9,9 @@ import { promisify } from "node:util";
 import { Server, ServerCredentials, status } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { createAgent, memoryStore, secret } from "../../src/index.js";
 import { android } from "../../src/platforms/android/index.js";
-import { executorConformance } from "../../src/testing/index.js";
+import { executorConformance, scriptedDoer } from "../../src/testing/index.js";
 import { findOne } from "../../src/testing/scripted-doer.js";
 import { conformanceApp, contactsApp } from "./apps.js";
 import { Phone } from "./phone.js";
@@ -103,6 +104,24 @@ test("touches and pictures go by gRPC, and a password never goes by the clipboar
   const form = await attach(emulator);
   const fill = form.executor.act({ type: "fill", at: await form.at("Password"), text: "pässword" });
   await expect(fill).rejects.toMatchObject({ code: "unsupported" });
+});
+
+test("a secret never goes by the clipboard, whatever the field", async () => {
+  const { phone, executor, start } = await attach(emulator);
+  const copied = [];
+  Object.defineProperty(phone, "clipboard", { get: () => copied.at(-1) ?? "", set: (text) => copied.push(text) });
+  const doer = scriptedDoer((hands) => hands.fill("Name", "No. {code}"));
+  const enter = (code, options) =>
+    createAgent({ executor, store: memoryStore(), ...options }).run("Enter {code}", {
+      start,
+      params: { code: secret(code) },
+      verify: () => phone.fields.Name === `No. ${code}`,
+    });
+  const store = memoryStore();
+  expect(await enter("tülip", { doer })).toMatchObject({ status: "failed", error: { code: "unsupported" } });
+  expect(await enter("tulip", { doer, store })).toMatchObject({ status: "succeeded" });
+  expect(await enter("röse", { store })).toMatchObject({ status: "failed", error: { code: "unsupported" } });
+  expect([copied, phone.fields.Name]).toEqual([[], "old text"]);
 });
 
 test("a snapshot serves as a reset, and one that does not load is an error", async () => {

@@ -155,7 +155,7 @@ export class Run {
     if (action.type === "download") return this.files.add(await this.surface.download(action.at));
     if (action.type === "upload") this.files.check(action.files);
     if (action.type === "switch") await this.#switchTo(action.surface);
-    else if (action.type !== "open") await this.surface.act(action, element);
+    else if (action.type !== "open") await this.surface.act(this.vault.flag(action), element);
     else await this.surface.act({ ...action, target: addressOf(action.target, this.surface, this.#apps) });
     return undefined;
   }

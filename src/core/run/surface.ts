@@ -148,7 +148,7 @@ export class Surface {
   async download(at: Where): Promise<string> {
     if (!this.#executor.downloaded) throw new Unsupported(`The ${this.platform} executor cannot download files.`);
     await this.#send({ type: "click", at });
-    for (const deadline = performance.now() + this.#timeouts.stepMs; performance.now() < deadline; ) {
+    for (const deadline = performance.now() + this.#timeouts.stepMs; performance.now() < deadline;) {
       const path = await this.downloaded();
       if (path !== undefined) return path;
       await sleep(POLL_MS, this.#signal);
@@ -225,6 +225,7 @@ function spelledOut(action: Action, element: ScreenElement | undefined): Action[
   if (action.type === "check") return element?.checked === action.checked ? [] : [{ type: "click", at: action.at }];
   if (action.type !== "fill") return undefined;
   const clear: Action[] = element?.value ? [{ type: "key", keys: "Control+a" }] : [];
-  const enter: Action = action.text ? { type: "type", text: action.text } : { type: "key", keys: "Backspace" };
-  return [{ type: "click", at: action.at }, ...clear, enter];
+  const { at, ...typed } = action;
+  const enter: Action = typed.text ? { ...typed, type: "type" } : { type: "key", keys: "Backspace" };
+  return [{ type: "click", at }, ...clear, enter];
 }

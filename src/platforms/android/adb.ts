@@ -42,9 +42,9 @@ export class Adb {
   }
 
   /** Throws if the device is out of reach. What the command itself made of it is in the reply. */
-  async run(args: string[], limits: Limits = {}): Promise<Reply> {
+  async run(args: string[], limits: Limits = {}, input = ""): Promise<Reply> {
     const serial = await this.serial();
-    const reply = await this.#exec(["-s", serial, ...args], limits);
+    const reply = await this.#exec(["-s", serial, ...args], limits, input);
     if (reply.status && /^(adb: |error: ).*unauthorized/m.test(reply.text)) throw unauthorized(serial);
     if (reply.status && LOST.test(reply.text)) throw offline(serial);
     // adb says nothing if the cable is pulled while a command runs.
@@ -52,9 +52,17 @@ export class Adb {
     return reply;
   }
 
+  /**
+   * Gives a command to the device's shell on its standard input, since any process of the host can list adb's arguments.
+   * The braces keep a command that was cut short on its way from running at all.
+   */
+  ask(command: string, signal?: AbortSignal): Promise<Reply> {
+    return this.run(["shell", "sh"], { signal }, `{ ${command}\n} </dev/null; exit\n`);
+  }
+
   /** Runs commands until one fails, and never twice. The error quotes neither, since they may hold typed text. */
   async shell(commands: string[], signal?: AbortSignal): Promise<string> {
-    const { status, text } = await this.run(["shell", commands.join(" && ")], { signal });
+    const { status, text } = await this.ask(commands.join(" && "), signal);
     const exception = /\b(\w+Exception)\b/.exec(text)?.[1];
     if (status === 0 && !exception) return text;
     const cause = exception ?? (status === undefined ? "no answer" : `exit status ${status}`);
@@ -67,7 +75,7 @@ export class Adb {
     return spawn(this.#path, ["-s", await this.serial(), "shell", command], { stdio: "ignore" }).on("error", () => {});
   }
 
-  #exec(args: string[], { signal, timeoutMs = TIMEOUT_MS }: Limits): Promise<Reply> {
+  #exec(args: string[], { signal, timeoutMs = TIMEOUT_MS }: Limits, input = ""): Promise<Reply> {
     const options = { signal, timeout: timeoutMs, maxBuffer: MAX_REPLY_BYTES, encoding: "buffer" } as const;
     return new Promise((resolve, reject) => {
       const child = execFile(this.#path, args, options, (error, stdout, stderr) => {
@@ -75,7 +83,8 @@ export class Adb {
         else if (typeof error?.code === "string") reject(cannotRun(this.#path, error.code));
         else resolve({ stdout, text: `${stdout}${stderr}`, status: error ? (error.code ?? undefined) : 0 });
       });
-      child.stdin?.end();
+      // An adb that has no device ends without reading, and its reply says why.
+      child.stdin?.on("error", () => {}).end(input);
     });
   }
 }

@@ -1,5 +1,6 @@
 // A device, by the best route that it offers for each kind of call.
 import { z } from "zod";
+import type { Typed } from "../../core/action.js";
 import { Missed, PreactError } from "../../core/errors.js";
 import { isPassword } from "../../core/locate/roles.js";
 import type { Point, ScreenElement } from "../../core/screen.js";
@@ -48,9 +49,9 @@ const PNG_MARK = "PNG";
 
 export class Device {
   readonly adb: Adb;
+  readonly hints = new Hints();
   readonly #grpc: AndroidOptions["grpc"];
   readonly #server?: TreeServer;
-  readonly #hints = new Hints();
   #emulator?: Promise<Emulator | undefined>;
   #look?: Look;
   #looks = 0;
@@ -68,7 +69,7 @@ export class Device {
     const read = async (): Promise<Look> => {
       this.#look = undefined;
       const { hierarchy, facts } = await readTree(this.adb, server ? (ms) => server.read(ms) : dumps(this.adb));
-      this.#look = lookOf(hierarchy, facts, `a${++this.#looks}`, this.#hints);
+      this.#look = lookOf(hierarchy, facts, `a${++this.#looks}`, this.hints);
       return this.#look;
     };
     const look = this.#reading.then(read, read);
@@ -94,21 +95,23 @@ export class Device {
   }
 
   /** The keyboard is closed after it, since the tree lists what the keyboard covers. */
-  async fill({ element: field, point }: Aimed, text: string, signal?: AbortSignal): Promise<void> {
+  async fill({ element: field, point }: Aimed, typed: Typed, signal?: AbortSignal): Promise<void> {
+    const { text } = typed;
     const focus = commandFor(touch(point));
     if (this.#canSet(text)) {
       await this.adb.shell([focus], signal);
       await this.#server?.setText(text);
       await this.adb.shell([CLOSE_KEYBOARD], signal);
     } else {
-      await this.#enter(field, text, [focus, ...clearing(field.value ?? "")], [CLOSE_KEYBOARD], signal);
+      await this.#enter(field, typed, [focus, ...clearing(field.value ?? "")], [CLOSE_KEYBOARD], signal);
     }
   }
 
-  async type(text: string, signal?: AbortSignal): Promise<void> {
+  async type(typed: Typed, signal?: AbortSignal): Promise<void> {
+    const { text } = typed;
     const field = (await this.lastLook()).screen.elements.findLast(({ focused }) => focused);
     if (field?.value === "" && !isTypable(text) && this.#canSet(text)) await this.#server?.setText(text);
-    else if (text) await this.#enter(field, text, [], [], signal);
+    else if (text) await this.#enter(field, typed, [], [], signal);
   }
 
   async screenshot(): Promise<Uint8Array> {
@@ -149,14 +152,14 @@ export class Device {
 
   async #enter(
     field: ScreenElement | undefined,
-    text: string,
+    { text, isSecret }: Typed,
     before: string[],
     after: string[],
     signal?: AbortSignal,
   ): Promise<unknown> {
     if (isTypable(text)) return this.adb.shell([...before, ...typing(text), ...after], signal);
-    // The emulator shares its clipboard with the host, which is no place for a password.
-    const emulator = field && !isPassword(field) && (await this.emulator());
+    // The host and the keyboard's history may keep a copy of the clipboard, so a secret is never put there.
+    const emulator = field && !isSecret && !isPassword(field) && (await this.emulator());
     if (!emulator) throw untypable();
     return emulator.withClipboard(text, () => this.adb.shell([...before, pressing("Paste"), ...after], signal));
   }

@@ -50,7 +50,7 @@ export async function readTree(adb: Adb, source: TreeSource): Promise<{ hierarch
 async function checkUnlocked(adb: Adb, seen?: Hierarchy): Promise<void> {
   const isLocked =
     (seen && flatten(seen.root).some(({ id }) => id.startsWith("keyguard_"))) ||
-    /(KeyguardShowing|(Showing|Dreaming)Lockscreen)=true/.test((await adb.run(["shell", "dumpsys window"])).text);
+    /(KeyguardShowing|(Showing|Dreaming)Lockscreen)=true/.test((await adb.ask("dumpsys window")).text);
   if (!isLocked) return;
   const advice = 'Unlock it, and turn on "Stay awake" in its developer options.';
   throw new PreactError("device_locked", `The device's screen is locked. ${advice}`);

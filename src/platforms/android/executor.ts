@@ -35,6 +35,7 @@ export class AndroidExecutor implements Executor {
 
   async act(action: Action, signal?: AbortSignal): Promise<unknown> {
     const device = this.#device;
+    device.hints.note(action);
     switch (action.type) {
       case "click": {
         const { at, button = "left", count = 1, modifiers = [], holdMs } = action;
@@ -47,7 +48,7 @@ export class AndroidExecutor implements Executor {
         if (aimed.element.role === "slider") return slide(device, aimed, action.text, signal);
         if (!TEXT_FIELDS.has(aimed.element.role) || aimed.element.role === "combobox")
           throw new Unsupported("Only a text field or a slider can be filled.", { final: true });
-        return device.fill(aimed, action.text, signal);
+        return device.fill(aimed, action, signal);
       }
       case "check": {
         const { element, point } = await this.#aim(action.at);
@@ -63,7 +64,7 @@ export class AndroidExecutor implements Executor {
         return device.stroke([swipe(await this.#pointOf(action.at), to)], signal);
       }
       case "type":
-        return device.type(action.text, signal);
+        return device.type(action, signal);
       case "key":
         return device.adb.shell([pressing(action.keys)], signal);
       case "back":
@@ -82,7 +83,7 @@ export class AndroidExecutor implements Executor {
   /** Runs a program on the device and gives its output, as for a setting or a verifier. Each argument stays one word. */
   async shell(program: string, ...args: string[]): Promise<string> {
     const command = [program, ...args].map((word) => sh`${word}`).join(" ");
-    const { status, stdout, text } = await this.#device.adb.run(["shell", command]);
+    const { status, stdout, text } = await this.#device.adb.ask(command);
     if (status === 0) return stdout.toString();
     const cause = `${status === undefined ? "no answer" : `exit status ${status}`}: ${text.trim().slice(0, MAX_QUOTED)}`;
     throw new PreactError("executor_failed", `${program} failed on the device (${cause}). Try it in \`adb shell\`.`);

@@ -51,7 +51,7 @@ export function isTypable(text: string): boolean {
 }
 
 export function untypable(): Unsupported {
-  const advice = "Use android({ treeServer }), or an emulator with gRPC for a field that is no password.";
+  const advice = "Use android({ treeServer }), or an emulator with gRPC for text that is no secret.";
   return new Unsupported(`adb alone types up to ${MAX_TYPED} ASCII characters on one line. ${advice}`, { final: true });
 }
 

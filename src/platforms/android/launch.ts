@@ -8,7 +8,7 @@ const PACKAGE = /^[a-z][\w.]*$/i;
 
 /** An app is started afresh, since it would otherwise resume wherever it was left. Its data stays. */
 export async function launch(adb: Adb, target: string, signal?: AbortSignal): Promise<void> {
-  const ask = async (command: string): Promise<string> => (await adb.run(["shell", command], { signal })).text;
+  const ask = async (command: string): Promise<string> => (await adb.ask(command, signal)).text;
   const fail = (cause: string): never => {
     const advice = "Give an installed package (`adb shell pm list packages`), PACKAGE/ACTIVITY or a URL.";
     throw new PreactError("executor_failed", `${target} could not be opened: ${cause}. ${advice}`);

@@ -36,7 +36,7 @@ export class TreeServer {
     const session = await this.#ready();
     const [xml, facts] = await Promise.all([
       this.#request(`${session}/source`, undefined, timeoutMs).then(({ value }) => String(value), messageOf),
-      this.#adb.run(["shell", DISPLAY_FACTS]),
+      this.#adb.ask(DISPLAY_FACTS),
     ]);
     if (!xml.includes("bounds=")) await this.stop();
     return xml + facts.text;
@@ -52,7 +52,7 @@ export class TreeServer {
     this.#process = this.#port = this.#session = undefined;
     running?.kill();
     try {
-      if (running) await this.#adb.run(["shell", `am force-stop ${PACKAGE}`]);
+      if (running) await this.#adb.ask(`am force-stop ${PACKAGE}`);
       if (port) await this.#adb.run(["forward", "--remove", `tcp:${port}`]);
     } catch (error) {
       if (!PreactError.is(error, "device_offline")) throw error;
