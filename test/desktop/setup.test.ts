@@ -49,6 +49,15 @@ test("fileProbe's equals wants the whole text", async () => {
   expect(await passes(probe, { note: "Buy milk" })).toBe(false);
 });
 
+test.each([
+  ["UTF-8", (text) => Buffer.from(text)],
+  ["UTF-16", (text) => Buffer.from(text, "utf16le")],
+  ["big-endian UTF-16", (text) => Buffer.from(text, "utf16le").swap16()],
+])("fileProbe reads %s with its mark and line breaks, as Notepad saves it", async (_, encode) => {
+  const path = write("notepad.txt", encode("\uFEFFZoë 王\r\nand eggs"));
+  expect(await passes(fileProbe({ path, equals: "Zoë 王\nand eggs", contains: "王\nand" }))).toBe(true);
+});
+
 test("docxProbe joins runs, leaves out tracked deletions, and says no to half a file", async () => {
   const run = (text) => `<w:r><w:t>${text}</w:t></w:r>`;
   const body = `<w:p>${run("Dear Zo")}${run("ë &amp; co")}<w:del>${run("old")}</w:del></w:p><w:p>${run("Bye")}</w:p>`;

@@ -16,7 +16,9 @@ const optionsSchema: z.ZodType<FileProbeOptions> = z.strictObject({ path: z.stri
 /** On Windows, a colon names a drive or a stream. */
 const SEPARATOR = process.platform === "win32" ? /[/\\\0:]/ : /[/\\\0]/;
 
-/** Passes if a file exists and holds what it should. It is read as UTF-8. */
+const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
+
+/** Passes if a file exists and holds what it should. It is read as UTF-8, or as UTF-16 if it begins with that mark. */
 export function fileProbe(options: FileProbeOptions): Verifier {
   return probeFile("fileProbe", options);
 }
@@ -43,10 +45,15 @@ export function probeFile(
 
       const bytes = await readFile(file, { signal }).catch(unlessAbsent);
       if (bytes === undefined) return missing;
-      const text = decode ? await decode(bytes) : bytes.toString();
+      const text = decode ? await decode(bytes) : textOf(bytes);
       return text === undefined ? { passed: false, reason: `${file} is not a whole document` } : judge(text, file);
     },
   };
+}
+
+/** Editors on Windows begin a file with a mark of its encoding, which is no part of the text. */
+function textOf(bytes: Buffer): string {
+  return new TextDecoder(UTF_16_MARKS[bytes.toString("hex", 0, 2)]).decode(bytes);
 }
 
 function fileName(value: string, name: string): string {

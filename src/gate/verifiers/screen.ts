@@ -54,7 +54,7 @@ function valuesFor(template: string | undefined, run: VerifiedRun): Values {
 
 function within(wanted: string): (text: string) => boolean {
   const pattern = new RegExp(asWholeWords(squash(wanted)), "u");
-  return (text) => pattern.test(squash(text));
+  return (text): boolean => pattern.test(squash(text));
 }
 
 /** The ways to write a location: whole or from the path on, with or without what follows the path, encoded or not. */

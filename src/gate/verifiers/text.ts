@@ -23,14 +23,19 @@ export function textJudge(
 ): (text: string, place: string) => Promise<Verdict> {
   const part = typeof contains === "string" ? fillSlots(contains, run, notBlank) : contains;
   const whole = equals === undefined ? undefined : fillSlots(equals, run);
-  return async (text, place) => {
+  return async (text, place): Promise<Verdict> => {
     const no = (why: string): Verdict => ({ passed: false, reason: `${place} ${why}` });
     if (whole !== undefined && asLines(text) !== asLines(whole)) return no(`is not exactly "${whole}"`);
-    if (typeof part === "string") return text.includes(part) || no(`does not contain "${part}"`);
+    if (typeof part === "string")
+      return withPlainBreaks(text).includes(withPlainBreaks(part)) || no(`does not contain "${part}"`);
     return !part || readVerdict(await part(text, run)).passed || no("failed its test");
   };
 }
 
+function withPlainBreaks(text: string): string {
+  return text.replaceAll("\r\n", "\n");
+}
+
 function asLines(text: string): string {
-  return text.replaceAll("\r\n", "\n").replace(/\n$/, "");
+  return withPlainBreaks(text).replace(/\n$/, "");
 }
