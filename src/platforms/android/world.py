@@ -6,11 +6,11 @@ TASKS = registry.TaskRegistry().get_registry(registry.TaskRegistry.ANDROID_WORLD
 env = task = None
 
 
-def names():
+def names() -> list[str]:
     return sorted(TASKS)
 
 
-def reset(options, name, seed, index):
+def reset(options: dict, name: str, seed: int, index: int) -> dict:
     global env, task
     if env is None:
         env = env_launcher.load_and_setup_env(**options)
@@ -23,13 +23,13 @@ def reset(options, name, seed, index):
     return {"goal": task.goal, "apps": list(task.app_names), "packages": packages}
 
 
-def score(answer):
+def score(answer: str) -> float:
     # What AndroidWorld's own "answer" action sets. That action also passes the text to the device's shell.
     env.interaction_cache = answer
     return float(task.is_successful(env))
 
 
-def tear_down():
+def tear_down() -> None:
     global task
     ending, task = task, None
     if ending is not None and ending.initialized:

@@ -2,7 +2,7 @@
 env = None
 
 
-def reset(options, task):
+def reset(options: dict, task: dict) -> str:
     global env
     if env is None:
         from desktop_env.desktop_env import DesktopEnv
@@ -15,7 +15,7 @@ def reset(options, task):
     return f"http://{env.vm_ip}:{env.server_port}"
 
 
-def evaluate(gave_up):
+def evaluate(gave_up: bool) -> float:
     if gave_up:
         env.step("FAIL")
     return float(env.evaluate())

@@ -1,8 +1,9 @@
-"""Runs in the guest. The inputs come as one argument, JSON in base64, and are never part of the program."""
+"""Runs in the guest, whose Python is 3.10. The inputs come as one argument, JSON in base64, and are never part of the program."""
 import base64
 import json
 import sys
 import time
+from collections.abc import Sequence
 
 import pyautogui
 
@@ -15,7 +16,7 @@ UNICODE_KEYSYMS = 0x1000000
 CATCH_UP_SECONDS = 0.5
 
 
-def key_name(key):
+def key_name(key: str) -> str:
     name = key.lower().removeprefix("arrow")
     name = KEY_NAMES.get(name, name)
     if not pyautogui.isValidKey(name):
@@ -26,7 +27,7 @@ def key_name(key):
 class SpareKeys:
     """pyautogui skips what the keyboard lacks and types < as >. Those characters are put on unused keys instead."""
 
-    def __init__(self):
+    def __init__(self) -> None:
         from Xlib.display import Display
 
         self.display = Display()
@@ -41,7 +42,7 @@ class SpareKeys:
             raise RuntimeError("the keyboard has no unused key to type this text with")
         self.assigned = {}
 
-    def press(self, character):
+    def press(self, character: str) -> None:
         from Xlib import X
         from Xlib.ext.xtest import fake_input
 
@@ -56,8 +57,11 @@ class SpareKeys:
         self.display.sync()
 
 
-def write(text):
-    is_plain = lambda character: character.isascii() and character != "<"
+def is_plain(character: str) -> bool:
+    return character.isascii() and character != "<"
+
+
+def write(text: str) -> None:
     spare = None if all(map(is_plain, text)) else SpareKeys()
     for character in text:
         if is_plain(character):
@@ -66,7 +70,7 @@ def write(text):
             spare.press(character)
 
 
-def perform(type, x=0, y=0, modifiers=(), **rest):
+def perform(type: str, x: int = 0, y: int = 0, modifiers: Sequence[str] = (), **rest) -> None:
     with pyautogui.hold([key_name(each) for each in modifiers]):
         if type == "text":
             return write(rest["text"])

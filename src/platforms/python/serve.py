@@ -3,13 +3,14 @@ import json
 import os
 import sys
 import traceback
+from collections.abc import Callable
 
 # Benchmarks and the programs that they start print as they work, so replies keep the real output to themselves.
 replies = os.fdopen(os.dup(1), "w")
 os.dup2(2, 1)
 
 
-def serve(*functions):
+def serve(*functions: Callable) -> None:
     by_name = {function.__name__: function for function in functions}
     for line in sys.stdin.buffer:
         request = json.loads(line)

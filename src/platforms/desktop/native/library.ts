@@ -9,11 +9,10 @@ export async function loadLibrary(): Promise<Library> {
     const advice = "Run it in an X11 session, or under xvfb-run with a window manager. Wayland is not supported.";
     throw new PreactError("no_desktop", `There is no display: DISPLAY is not set. ${advice}`);
   }
-  const loaded = await import("@crowecawcaw/xa11y").catch((cause: unknown) => {
+  return import("@crowecawcaw/xa11y").catch((cause: unknown) => {
     const message = "The desktop executor needs its native driver. Run: npm install @crowecawcaw/xa11y";
     throw new PreactError("missing_dependency", message, { cause });
   });
-  return loaded;
 }
 
 /** `setting` is the macOS permission that the failed call needs. */
