@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { android } from "../../src/platforms/android/index.js";

@@ -110,7 +110,8 @@ test("a secret never goes by the clipboard, whatever the field", async () => {
   const { phone, executor, start } = await attach(emulator);
   const copied = [];
   Object.defineProperty(phone, "clipboard", { get: () => copied.at(-1) ?? "", set: (text) => copied.push(text) });
-  const doer = scriptedDoer((hands) => hands.fill("Name", "No. {code}"));
+  const fill = (hands) => hands.fill("Name", "No. {code}");
+  const doer = scriptedDoer(fill, fill);
   const enter = (code, options) =>
     createAgent({ executor, store: memoryStore(), ...options }).run("Enter {code}", {
       start,
