@@ -62,17 +62,23 @@ export function probeFor({ step, aim, values }: Sent): Pick<Probe, "last" | "val
   return { values, last: { conditions: step.after ?? [], baseline: aim.baseline, own: targetOf(step) } };
 }
 
-/** Waits as long as the evidence warrants, and settles the journal. */
-export async function confirm(attempt: Attempt, sent: Sent, first: Sighting, isSignIn = false): Promise<Outcome> {
+/** Waits as long as the evidence warrants, and settles the journal. Gives the last sighting too. */
+export async function confirm(
+  attempt: Attempt,
+  sent: Sent,
+  first: Sighting,
+  isSignIn = false,
+): Promise<{ outcome: Outcome; sighting: Sighting }> {
   const { run } = attempt;
   const { step, aim, values } = sent;
   const before = aim.baseline.signs;
   const judge = (sighting: Sighting, writes: readonly Write[]): Outcome =>
     outcomeOf({ step, values, before, sighting, writes });
   const hasEffect = !step.after?.length || isMet(first.effect);
-  if (hasEffect && !step.commit) return { is: "done" };
+  if (hasEffect && !step.commit) return { outcome: { is: "done" }, sighting: first };
 
   let sighting = first;
+  const answered = run.surface.writes()?.filter(({ status }) => status !== undefined) ?? [];
   const early = judge(first, await run.writes(values));
   if (!hasEffect && early.is !== "done" && early.code !== "refused") {
     const isBlind = step.commit && !step.writes;
@@ -81,15 +87,18 @@ export async function confirm(attempt: Attempt, sent: Sent, first: Sighting, isS
   }
 
   const writes = await writesOf(attempt, sent, !step.after?.length || isMet(sighting.effect));
+  // What showed before the server had answered may have been optimistic, and been taken back since.
+  if (writes.some((write) => !answered.includes(write)) && fateOf(writes) === "accepted")
+    sighting = await run.surface.watch({ ...probeFor(sent), calm: "requests" });
   const outcome = judge(sighting, writes);
-  if (isSignIn && !step.commit) return uncommitted(outcome);
+  if (isSignIn && !step.commit) return { outcome: uncommitted(outcome), sighting };
   const intent = fill(step.intent, attempt.values);
   const entry =
     sent.entry ?? (outcome.fate && (await run.journal.open({ intent, fingerprint: aim.fingerprint, by: "replay" })));
   if (entry && outcome.fate) await run.journal.close(entry, { fate: outcome.fate, writes });
   else await run.journal.withdraw((each) => each === entry);
   if (outcome.is === "done" && outcome.fate === "accepted") await run.journal.acceptGuesses();
-  return outcome;
+  return { outcome, sighting };
 }
 
 /** Signing in changes none of the app's data, so whatever became of it, nothing is left in doubt. */

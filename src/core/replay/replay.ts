@@ -144,9 +144,9 @@ class Player {
   }
 
   async #check(sent: Sent): Promise<Bearing> {
-    const sighting = await this.#look(this.#script.following, sent);
+    const first = await this.#look(this.#script.following, sent);
     const seenAt = performance.now();
-    const outcome = await confirm(this.#attempt, sent, sighting, this.#script.isInside("signIn"));
+    const { outcome, sighting } = await confirm(this.#attempt, sent, first, this.#script.isInside("signIn"));
     if (outcome.is === "done") {
       this.#run.checkBounds();
       this.#advance(sent.step, outcome.fate !== undefined);

@@ -37,7 +37,7 @@ export async function seek(attempt: Attempt, step: Step): Promise<void> {
 
 /** Goes from the list's top to its end. */
 async function isInListOnce(view: View): Promise<boolean> {
-  for (let scrolls = 0; await view.scroll(UP); ) if (++scrolls > MAX_SCROLLS) throw endless();
+  for (let scrolls = 0; await view.scroll(UP);) if (++scrolls > MAX_SCROLLS) throw endless();
   let count = view.matches.length;
   for (let scrolls = 0; count < 2; scrolls++) {
     if (scrolls > MAX_SCROLLS) throw endless();
