@@ -11,6 +11,7 @@ import { slotsOf, squash } from "../../../core/template.js";
 import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, hitAt } from "./dom.js";
+import { isEditor, replaceCode } from "./editors.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
@@ -151,6 +152,7 @@ export class Api implements PageApi {
     const guard = this.#guard;
     if (!guard?.item.element.isConnected || !guard.isStillIt()) return "missed";
     const element = guard.item.element as HTMLInputElement | HTMLSelectElement;
+    if (isEditor(element)) return void replaceCode(element, value);
     if ("options" in element) {
       const [option, ...others] = [...element.options].filter(({ label }) => squash(label) === squash(value));
       if (!option || option.disabled || others.length > 0) return "unfit";

@@ -2,6 +2,7 @@
 // computed style, which makes it many times slower than the rest of a step.
 import { squash } from "../../../core/template.js";
 import { childrenOf, isElement, isRendered } from "./dom.js";
+import { isEditor } from "./editors.js";
 
 const ROLES = new Map(
   Object.entries({
@@ -54,6 +55,7 @@ const SILENT = /^(script|style|select|textarea|input|template|noscript)$/;
 const INLINE = /^(span|b|i|em|strong|mark|small|u|s|sub|sup|code|abbr|time|font|bdi|kbd|q|cite|ins|del|wbr)$/;
 
 export function roleOf(element: HTMLElement): string | undefined {
+  if (isEditor(element)) return "textbox";
   const explicit = element.getAttribute("role")?.trim().split(" ")[0];
   if (explicit) return /^(none|presentation|generic|rowgroup|paragraph)$/.test(explicit) ? undefined : explicit;
   switch (element.localName) {

@@ -3,8 +3,18 @@ import { TEXT_FIELDS, TOGGLES } from "../../../core/locate/roles.js";
 import type { Box, ScreenElement } from "../../../core/screen.js";
 import { squash } from "../../../core/template.js";
 import { boxOf } from "./dom.js";
+import { codeIn, isEditor } from "./editors.js";
 
 const ATTRIBUTES = ["id", "name", "class", "data-testid"];
+/** Classes that come and go with the focus, the pointer, typing or an animation. */
+const PASSING_CLASSES = [
+  /(^|[-_])(focused|hovered|animating|focus-visible|focus-within)$/i,
+  /(^|(is|has|state|ace)[-_])(focus|hover)$/,
+  /-(enter|leave|exit|appear)-(active|from|to|done)$/,
+  /^ng-(dirty|pristine|(un)?touched|(in)?valid)$/,
+];
+const MAX_REMEMBERED = 5000;
+const lastingClasses = new Map<string, string>();
 
 // Refs from an earlier document must not name anything in this one.
 const documentTag = Math.random().toString(36).slice(2, 5);
@@ -59,7 +69,8 @@ export class Item implements ScreenElement {
   takeAttributes(element: Element): void {
     if (!element.hasAttributes()) return;
     for (const key of ATTRIBUTES) {
-      const value = element.getAttribute(key);
+      const given = element.getAttribute(key);
+      const value = key === "class" ? given && lasting(given) : given;
       if (value && !this.attributes?.[key]) this.setAttribute(key, value);
     }
   }
@@ -79,6 +90,8 @@ export class Item implements ScreenElement {
       this.value = [...selectedOptions].map(({ label }) => squash(label)).join(", ");
     } else if (field.type === "file") {
       this.value = [...(field.files ?? [])].map(({ name }) => name).join(", ");
+    } else if (isEditor(element)) {
+      this.value = codeIn(element);
     } else if (TOGGLES.has(role)) {
       this.checked = element.localName === "input" ? field.checked : isTrue("aria-checked");
       if (element.hasAttribute("value")) this.setAttribute("value", field.value);
@@ -104,4 +117,15 @@ export class Item implements ScreenElement {
     const { element, run, children, ...data } = this;
     return { ...data, box: this.box };
   }
+}
+
+function lasting(classes: string): string {
+  const known = lastingClasses.get(classes);
+  if (known !== undefined) return known;
+  const names = squash(classes).split(" ");
+  const passing = names.filter((name) => PASSING_CLASSES.some((each) => each.test(name)));
+  // "fade-enter" goes with "fade-enter-active". By itself, "button-enter" may say what the button does.
+  const kept = names.filter((name) => !passing.includes(name) && !passing.includes(`${name}-active`)).join(" ");
+  if (lastingClasses.size < MAX_REMEMBERED) lastingClasses.set(classes, kept);
+  return kept;
 }

@@ -1,6 +1,7 @@
 // Bringing an element into view, and finding a point at which a click would hit it.
 import type { Box, Point } from "../../../core/screen.js";
 import { boxOf, focusedElement, hitAt, isElement, isRendered, lineageOf } from "./dom.js";
+import { goToEnd, inputOf, isEditor } from "./editors.js";
 import type { Item } from "./item.js";
 import { overlays } from "./overlays.js";
 
@@ -18,7 +19,7 @@ const ASSIGNED_TYPES = /^(date|time|datetime-local|month|week|range|color)$/;
 
 /** Whether an event or hit at this node goes to the item, and not to another control that sits inside it. */
 export function belongsTo(item: Item, node: Node): boolean {
-  if (isCaptionOf(item, node)) return true;
+  if (isCaptionOf(item, node) || node === inputOf(item.element)) return true;
   for (const at of lineageOf(node)) {
     if (at === item.element || (at as HTMLLabelElement).control === item.element) return true;
     if (isElement(at) && at.matches(CONTROL) && !at.matches("[role=presentation], [role=none]")) return false;
@@ -59,12 +60,14 @@ export function pointOn(item: Item): Point | undefined {
 
 /** Gives the item focus, as a click on it would if nothing lies over it. */
 export function focus(item: Item, caret: "all" | "end" | "keep"): boolean {
-  const { element } = item;
+  const element = inputOf(item.element);
   // An editor may keep its real field out of sight, so only an overlay counts as covering it.
   if (!pointOn(item) && overlayAbove(item)) return false;
   const hadFocus = focusedElement() === element;
   if (!hadFocus) element.focus({ preventScroll: true });
-  if (caret === "all" || (caret === "end" && !hadFocus)) {
+  if (element !== item.element) {
+    if (caret === "end" && !hadFocus) goToEnd(item.element);
+  } else if (caret === "all" || (caret === "end" && !hadFocus)) {
     const selection = element.ownerDocument.getSelection();
     if (element.isContentEditable) selection?.selectAllChildren(element);
     else (element as HTMLInputElement).select?.();
@@ -74,7 +77,9 @@ export function focus(item: Item, caret: "all" | "end" | "keep"): boolean {
 }
 
 export function isAssigned({ element }: Item): boolean {
-  return element.localName === "select" || ASSIGNED_TYPES.test((element as HTMLInputElement).type ?? "");
+  return (
+    element.localName === "select" || isEditor(element) || ASSIGNED_TYPES.test((element as HTMLInputElement).type ?? "")
+  );
 }
 
 /** The pinned layer that lies over the item. Where that is a bare backdrop, the panel that goes with it. */

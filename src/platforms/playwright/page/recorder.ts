@@ -4,9 +4,10 @@ import { TEXT_FIELDS } from "../../../core/locate/roles.js";
 import type { Point } from "../../../core/screen.js";
 import { squash } from "../../../core/template.js";
 import { type Deed, READ_EVENT } from "../protocol.js";
-import { intercept } from "./activity.js";
+import { intercept, nativeSetTimeout } from "./activity.js";
 import { isBar, showBar } from "./bar.js";
 import { boxOf, focusedElement } from "./dom.js";
+import { editorAround, isEditor } from "./editors.js";
 import { Trail } from "./hovers.js";
 import type { Item } from "./item.js";
 import { isAssigned } from "./reach.js";
@@ -21,6 +22,7 @@ const SILENT_KEY = /^(Control|Alt|AltGraph|Meta|Shift|CapsLock|Dead|Process|Unid
 /** What these do to a field shows in its text. */
 const EDITING_KEY =
   /^((Shift|Alt)\+)*.$|(^|\+)(Backspace|Delete|ArrowLeft|ArrowRight|Home|End)$|^(Control|Meta)\+[avxyz]$/u;
+const CODE_KEY = /^(Enter|(Shift\+)?Tab|(Shift\+)?.|(\w+\+)?(Backspace|Delete)|(Control|Meta)\+[vxyz])$/u;
 
 export class Recorder {
   #isOn = false;
@@ -136,6 +138,9 @@ export class Recorder {
     if (SILENT_KEY.test(event.key) || event.getModifierState("AltGraph")) return;
     const keys = [...MODIFIERS.filter((name) => event.getModifierState(name)), event.key].join("+");
     const element = nodeOf(event) as HTMLElement;
+    const editor = editorAround(element);
+    if (editor && CODE_KEY.test(keys)) return void this.#onCode(editor);
+    if (editor && /Arrow|Home|End|Page|\+[ac]$/.test(keys)) return;
     const isTyped = element.isContentEditable || element.matches(":read-write");
     if (isTyped && EDITING_KEY.test(keys)) {
       // An editor may delete by script, with no input event.
@@ -144,7 +149,7 @@ export class Recorder {
     }
     const screen = this.#look();
     const item = screen.controlAt(focusedElement());
-    if (item && isAssigned(item) && (element.localName === "select" || keys !== "Enter")) return;
+    if (item && !editor && isAssigned(item) && (element.localName === "select" || keys !== "Enter")) return;
     const typing = this.#typing;
     this.#tell({ type: "key", keys: keys.replace(/ $/, "Space") }, item, screen);
     // It may turn out to be a line break in the text.
@@ -153,6 +158,8 @@ export class Recorder {
 
   #onTyping(event: InputEvent): void {
     const element = nodeOf(event) as HTMLElement;
+    const editor = editorAround(element);
+    if (editor) return void this.#onCode(editor);
     const isAfterKey = this.#told.at(-1)?.action.type === "key";
     const isBreak = /^insert(LineBreak|Paragraph)$/.test(event.inputType);
     if (isBreak && element.localName === "input") return;
@@ -169,12 +176,23 @@ export class Recorder {
     }
   }
 
+  /** An editor is about to change its text. */
+  #onCode(editor: HTMLElement): void {
+    nativeSetTimeout(() => this.#tellTyping());
+    if (this.#typing?.element === editor) return;
+    const screen = this.#look();
+    const item = screen.controlAt(editor);
+    const typing = new Typing(editor, { ref: item?.ref ?? "" });
+    this.#tell(typing.action(), item, screen);
+    this.#typing = typing;
+  }
+
   #tellTyping(): void {
     if (this.#typing && this.#told.at(-1)?.action.type !== "key") this.#amend(this.#typing.action());
   }
 
   readonly #onValue = (event: Event): void => {
-    if (!this.#isOn || this.#appEvents.has(event)) return;
+    if (!this.#isOn || this.#appEvents.has(event) || editorAround(nodeOf(event))) return;
     this.#appEvents.add(event);
     const field = nodeOf(event) as HTMLInputElement;
     if (field === this.#typing?.element) return void (event.type === "input" && this.#tellTyping());
@@ -208,6 +226,7 @@ export class Recorder {
       action: action.type === "hover" ? { ...action, at: { ref: item?.ref ?? "" } } : action,
       ref: item?.ref,
     };
+    if (this.#typing && isEditor(this.#typing.element)) this.#tellTyping();
     this.#typing = undefined;
     this.#trail.clear();
     this.#told = [...this.#told.slice(-1), deed];

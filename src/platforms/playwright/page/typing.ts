@@ -1,5 +1,6 @@
 // A run of typing in one field, as one action.
 import type { Action, Where } from "../../../core/action.js";
+import { codeIn, isEditor } from "./editors.js";
 
 export class Typing {
   readonly element: HTMLElement;
@@ -16,6 +17,8 @@ export class Typing {
     const text = this.#text();
     const selected =
       typeof start === "number" ? text.slice(start, end ?? start) : `${element.ownerDocument.getSelection()}`;
+    // An editor indents and completes as it goes, so only its text tells what was written.
+    if (isEditor(element)) this.edit();
     this.#kept = selected.trim() === text.trim() ? "" : text;
   }
 
@@ -39,6 +42,7 @@ export class Typing {
   }
 
   #text(): string {
+    if (isEditor(this.element)) return codeIn(this.element);
     return (this.element as HTMLInputElement).value ?? this.element.innerText.trim();
   }
 }

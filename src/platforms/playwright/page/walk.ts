@@ -5,6 +5,7 @@ import { CELLS, CONTROLS, DIALOGS, FIELDS, MESSAGES, PRESSABLES, TOGGLES } from 
 import type { Screen } from "../../../core/screen.js";
 import { givenName, hintedName, roleOf } from "./aria.js";
 import { childrenOf, documentIn, focusedElement, isElement, isRendered } from "./dom.js";
+import { editorAround } from "./editors.js";
 import { addIcon, markIcon } from "./icons.js";
 import { Item } from "./item.js";
 import { isNotice, overlays } from "./overlays.js";
@@ -29,7 +30,7 @@ export interface PageScreen extends Screen {
 /** `onRoot` is told of each document and shadow root that the screen was read from. */
 export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageScreen {
   const labels = new Map<Element, Element[]>();
-  const focused = focusedElement();
+  const focused = editorAround(focusedElement()) ?? focusedElement();
   const elements: Item[] = [];
   let cookieMentions = 0;
 
