@@ -1,13 +1,18 @@
+#!/usr/bin/python3
 """A stand-in for OSWorld's guest server, on loopback. It really runs what it is sent, on this display."""
 import json
 import subprocess
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from xml.etree import ElementTree
 
+import gi
 import pyatspi
-import pyautogui
-from gi.repository import Atspi
 
+gi.require_version("Gdk", "3.0")
+from gi.repository import Atspi, Gdk
+
+ROOT = Gdk.get_default_root_window()
+SIZE = {"width": ROOT.get_width(), "height": ROOT.get_height()}
 NS = "{https://accessibility.ubuntu.example.org/ns/%s}%s"
 
 
@@ -42,9 +47,15 @@ def launch(command, shell):
     return "launched"
 
 
+def screenshot():
+    return Gdk.pixbuf_get_from_window(ROOT, 0, 0, *SIZE.values()).save_to_bufferv("png", [], [])[1]
+
+
 ROUTES = {
     "GET /accessibility": lambda: {"AT": ElementTree.tostring(describe(pyatspi.Registry.getDesktop(0)), "unicode")},
-    "POST /screen_size": lambda: pyautogui.size()._asdict(),
+    "POST /screen_size": lambda: SIZE,
+    "GET /screenshot": screenshot,
+    "POST /setup/execute": execute,
     "POST /execute": execute,
     "POST /setup/launch": launch,
 }
@@ -59,7 +70,7 @@ class Handler(BaseHTTPRequestHandler):
             status, reply = 500, {"status": "error", "message": str(error)}
         self.send_response(status)
         self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
+        self.wfile.write(reply if isinstance(reply, bytes) else json.dumps(reply).encode())
 
     do_GET = do_POST = answer
 

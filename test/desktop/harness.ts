@@ -3,14 +3,14 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { homedir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { App } from "@crowecawcaw/xa11y";
 import { desktop } from "preact-sdk/macos";
 import { osworld } from "preact-sdk/osworld";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 
-const { GUEST_PYTHON: python } = process.env;
+export const { GUEST_PYTHON: python } = process.env;
 if (!python) throw new Error("These tests take over the display. Run them with: npm run test:desktop");
 
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
@@ -29,20 +29,27 @@ export async function quitApps() {
   await expect.poll(running, { timeout: 20_000 }).toEqual([]);
 }
 
-/** Both executors, on this display. `GUEST_SERVER` names another guest server: a Python file that prints its URL. */
-export function useExecutors() {
+/** Gives a way to ask for the URL of a guest server. `GUEST_SERVER` names another: a program that prints its URL. */
+export function useGuest() {
   let guest;
   let url;
   beforeAll(async () => {
-    guest = spawn(python, [process.env.GUEST_SERVER ?? beside("guest.py")], {
+    guest = spawn(process.env.GUEST_SERVER ?? beside("guest.py"), {
       cwd: homedir(),
+      env: { ...process.env, PATH: `${dirname(python)}:${process.env.PATH}` },
       stdio: ["ignore", "pipe", "ignore"],
     });
     url = String(await once(guest.stdout, "data")).trim();
   });
   afterEach(quitApps);
   afterAll(() => guest.kill());
-  return { desktop: () => desktop({ apps }), osworld: () => osworld({ url, python, apps }) };
+  return () => url;
+}
+
+/** Both executors, on this display. */
+export function useExecutors() {
+  const url = useGuest();
+  return { desktop: () => desktop({ apps }), osworld: () => osworld({ url: url(), python, apps }) };
 }
 
 /** Moves and resizes each app's window as soon as it has been opened. */

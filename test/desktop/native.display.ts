@@ -16,8 +16,8 @@ afterEach(quitApps);
 const find = async (executor, name) =>
   (await executor.observe()).elements.find((each) => each.name === name && each.role !== "text");
 
-test("one skill reads a total in Chromium and saves it in Mousepad", async () => {
-  const totals = { Acme: "1,204.50", "Acme Europe": "77.00", Globex: "310.99" };
+test("one skill reads a number in Chromium and saves it in Mousepad", async () => {
+  const totals = { Acme: "1,204.50", "Acme Europe": "77.00", Globex: "310.99", Hooli: "pending" };
   const server = createServer((_, response) => {
     const rows = Object.entries(totals).map(([name, total]) => `<tr><td>${name}<td>${total}`);
     response.setHeader("content-type", "text/html").end(`<table><tr><th>Customer<th>Total${rows.join("")}</table>`);
@@ -32,10 +32,11 @@ test("one skill reads a total in Chromium and saves it in Mousepad", async () =>
       start: `http://127.0.0.1:${server.address().port}/`,
       allow: ["editor"],
       params: { customer, file },
-      verify: fileProbe({ path: join(folder, "{file}"), equals: `Due: ${totals[customer]}` }),
+      verify: fileProbe({ path: join(folder, "{file}"), equals: `Due: ${totals[customer]?.replace(",", "")}` }),
     });
   const doer = scriptedDoer(async (hands, session) => {
-    const total = await hands.read({ in: "Globex", column: "Total" }, "total");
+    const { ref } = (await session.observe()).elements.find(({ name }) => name === totals.Globex);
+    const total = await session.act({ type: "read", at: { ref }, as: "total", kind: "number" });
     await session.act({ type: "switch", surface: "desk" });
     await session.act({ type: "open", target: "editor" });
     await hands.fill({ role: "textbox" }, `Due: ${total}`);
@@ -46,10 +47,12 @@ test("one skill reads a total in Chromium and saves it in Mousepad", async () =>
 
   totals.Acme = "1,300.25";
   await expectRun(run("Acme", "second.txt", displaced(desktop({ apps }))), REPLAYED);
-  expect(readFileSync(join(folder, "second.txt"), "utf8")).toBe("Due: 1,300.25");
+  expect(readFileSync(join(folder, "second.txt"), "utf8")).toBe("Due: 1300.25");
   await quitApps();
 
   await expectRun(run("Initech", "third.txt", desktop({ apps })), { status: "failed", error: { code: "not_found" } });
+  const noNumber = { status: "failed", error: { code: "condition_failed" } };
+  await expectRun(run("Hooli", "third.txt", desktop({ apps })), noNumber);
   expect(readdirSync(folder).sort()).toEqual(["first.txt", "second.txt"]);
   expect(await App.list()).toEqual([]);
 });

@@ -4,11 +4,12 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-# Debian has no pyautogui, and PyPI has no pyatspi.
-venv=$PWD/.cache/desktop-python
+# The guest's input and OSWorld's own package, without the gigabytes that its other tasks need.
+venv=$PWD/.cache/osworld-python
 if [[ ! -f $venv/ready ]]; then
-  /usr/bin/python3 -m venv --system-site-packages "$venv"
-  "$venv/bin/pip" install --quiet --no-deps pyautogui==0.9.54 pytweening==1.2.0
+  python3 -m venv "$venv"
+  "$venv/bin/pip" install --quiet python-xlib requests
+  "$venv/bin/pip" install --quiet --no-deps pyautogui==0.9.54 desktop-env==1.0.2
   touch "$venv/ready"
 fi
 

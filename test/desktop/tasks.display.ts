@@ -3,6 +3,7 @@ import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createAgent, fileProbe, memoryStore } from "preact-sdk";
 import { scriptedDoer } from "preact-sdk/testing";
+import sharp from "sharp";
 import { describe, expect, test } from "vitest";
 import { displaced, expectRun, newFolder, quitApps, REPLAYED, saveAs, timeouts, useExecutors } from "./harness.js";
 
@@ -15,6 +16,17 @@ describe.each(Object.entries(useExecutors()))("%s", (_, make) => {
     const agent = createAgent({ executor: displaced(make()), store, timeouts });
     await expectRun(agent.run(goal, { ...options, params: second }), REPLAYED);
   }
+
+  test("a picture has the size of the screen, and shows the window where its box is", async () => {
+    const executor = make();
+    await executor.act({ type: "open", target: "conformance" });
+    const { size, elements } = await executor.observe();
+    const picture = sharp(await executor.screenshot());
+    expect(await picture.metadata()).toMatchObject(size);
+    const greys = await picture.greyscale().raw().toBuffer();
+    const { x, y, width, height } = elements.find(({ role }) => role === "textbox").box;
+    expect([greys[0], greys[(y + (height >> 1)) * size.width + x + width - 8]]).toEqual([0, 255]);
+  });
 
   test("Mousepad: writes a note and saves it through the menu and the save dialog", async () => {
     const folder = newFolder();
