@@ -1,13 +1,13 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fileStore, ngramEmbedder } from "../../src/index.js";
+import { fileStore, ngramEmbedder, secret } from "../../src/index.js";
 import { scan } from "../../src/store/file/engines.js";
 import { FileVectors } from "../../src/store/file/vectors.js";
 import { fakeModel } from "../../src/testing/index.js";
 import { start, taught } from "../core/shop.js";
 import { newDirectory } from "../store/fixtures.js";
-import { CHORES, knowing, missOf } from "./fixtures.js";
+import { app, CHORES, knowing, missOf } from "./fixtures.js";
 
 async function shopAsking(choice, options = {}) {
   const shop = await taught();
@@ -91,4 +91,18 @@ test("a retired skill is not proposed, and a failing embedder is only a miss", a
   const embedder = { name: "down", embed: () => Promise.reject(new Error("No route.")) };
   const miss = await missOf(await knowing(CHORES, { embedder }), "My parcel needs tracking");
   expect(miss).toEqual({ nearest: [], reasons: expect.arrayContaining([expect.stringContaining("No route.")]) });
+});
+
+test("a goal is embedded with and without its likely values, and never with a secret", async () => {
+  const seen = [];
+  const embed = (texts) => {
+    seen.push(texts);
+    return ngramEmbedder.embed(texts);
+  };
+  const agent = await knowing(CHORES, { embedder: { name: "spy", embed } });
+  await agent.recall('Pay Acme back 50 for "late toner" with hunter Two', {
+    app,
+    params: { pin: secret("hunter Two") },
+  });
+  expect(seen[0]).toEqual(['Pay Acme back 50 for "late toner" with {pin}', "Pay back for with {pin}"]);
 });

@@ -12,6 +12,8 @@ import { usableVersions } from "./versions.js";
 const PROPOSALS = 5;
 /** Within what every vendor takes in one request. */
 const BATCH = 96;
+/** Quotations, and any word after the first that begins as a name or a figure does. */
+const LIKELY_VALUES = /\s(?:"[^"]*"|(?!I\b)[\p{Lu}\d$#]\S*)/gu;
 
 /** A chapter's vectors by one embedder. */
 interface Space {
@@ -39,7 +41,7 @@ export async function propose(run: Run, app: string, chapter: Chapter, hasVerifi
   };
   if (chapter.wordings.length <= PROPOSALS) return skillsOf(chapter.wordings);
 
-  const [query] = (await embed(run, [fill(run.goal, plainValues(run.options.params ?? {}))])) ?? [];
+  const query = await queryOf(run);
   if (!query) return [];
   const space = await spaceOf(run, chapter, digest([run.settings.embedder.name, query.length, app]));
   if (!(await catchUp(run, chapter, space))) return [];
@@ -49,6 +51,14 @@ export async function propose(run: Run, app: string, chapter: Chapter, hasVerifi
     const skills = skillsOf(keys.flatMap((key) => space.wordings.get(key) ?? []));
     if (skills.length === PROPOSALS || keys.length < count) return skills;
   }
+}
+
+/** Phrasings hold no values, and a goal's pull it towards their subject. So it also counts once without them. */
+async function queryOf(run: Run): Promise<number[] | undefined> {
+  // Masked first, since a secret that has been cut up would no longer be recognised.
+  const goal = run.vault.mask(fill(run.goal, plainValues(run.options.params ?? {})));
+  const [whole, bare] = (await embed(run, [...new Set([goal, goal.replace(LIKELY_VALUES, "").trim() || goal])])) ?? [];
+  return whole && unitVector(whole.map((each, at) => each + (bare?.[at] ?? 0)));
 }
 
 async function spaceOf({ settings: { store, scope }, signal }: Run, chapter: Chapter, name: string): Promise<Space> {
