@@ -103,6 +103,7 @@ test("a goal is embedded with and without its likely values, and never with a se
   await agent.recall('Pay Acme back 50 for "late toner" with hunter Two', {
     app,
     params: { pin: secret("hunter Two") },
+    onMiss() {},
   });
   expect(seen[0]).toEqual(['Pay Acme back 50 for "late toner" with {pin}', "Pay back for with {pin}"]);
 });
