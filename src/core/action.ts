@@ -11,12 +11,6 @@ export interface ClickOptions {
   holdMs?: number;
 }
 
-export interface Typed {
-  text: string;
-  /** The core sets this when the text holds a secret. Keep such text off the clipboard and the disk. */
-  isSecret?: boolean;
-}
-
 export const READ_KINDS = ["number", "list", "table"] as const;
 /** What a read gives in place of text. A table is a list of rows, each keyed by its columns' headers. */
 export type ReadKind = (typeof READ_KINDS)[number];
@@ -24,10 +18,10 @@ export type ReadKind = (typeof READ_KINDS)[number];
 /** The core answers `read`, `download`, `wait`, `tool` and `switch` itself. The rest go to the executor. */
 export type Action =
   | ({ type: "click"; at: Where } & ClickOptions)
-  /** Replaces the field's content. */
-  | ({ type: "fill"; at: Where } & Typed)
+  /** Replaces the field's content. The core sets `isSecret`, here and in `type`, when the text holds a secret. */
+  | { type: "fill"; at: Where; text: string; isSecret?: boolean }
   /** Types into whatever has focus. */
-  | ({ type: "type" } & Typed)
+  | { type: "type"; text: string; isSecret?: boolean }
   /** One key or chord, such as "Enter" or "Control+a". */
   | { type: "key"; keys: string }
   | { type: "select"; at: Where; option: string }

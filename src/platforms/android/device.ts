@@ -1,6 +1,6 @@
 // A device, by the best route that it offers for each kind of call.
 import { z } from "zod";
-import type { Typed } from "../../core/action.js";
+import type { Action } from "../../core/action.js";
 import { Missed, PreactError } from "../../core/errors.js";
 import { isPassword } from "../../core/locate/roles.js";
 import type { Point, ScreenElement } from "../../core/screen.js";
@@ -44,6 +44,8 @@ export interface Aimed {
   element: ScreenElement;
   point: Point;
 }
+
+type Typed = Extract<Action, { text: string }>;
 
 const PNG_MARK = "PNG";
 
