@@ -44,7 +44,7 @@ test("a key is busy while its process lives, and goes to one racer as soon as th
 
 test("writers killed at random lose nothing acknowledged, and never share a key or a number", async () => {
   const { store, startWriter, acknowledged } = setUp();
-  const lanes = fc.sample(fc.array(fc.nat(120), { minLength: 6, maxLength: 6 }), {
+  const lanes = await fc.sample(fc.array(fc.nat(120), { minLength: 6, maxLength: 6 }), {
     seed: 7,
     numRuns: 3,
     unbiased: true,
