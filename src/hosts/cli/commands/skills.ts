@@ -1,0 +1,80 @@
+// preact-sdk skills: the library's methods, one a subcommand.
+import { audit as findingsOf, type SkillEntry } from "../../../index.js";
+import { describeSkill, requireSkill } from "../../tools/describe.js";
+import type { Context } from "../context.js";
+import { EXIT } from "../exit.js";
+import { readBytes, writeText } from "../files.js";
+import { table } from "../terminal.js";
+
+export async function list(context: Context): Promise<void> {
+  const skills = await (await context.agent()).skills.list();
+  context.terminal.result(skills, skills.length > 0 ? tableOf(skills) : "There are no skills. Try: preact-sdk teach");
+}
+
+export async function show(context: Context, id: string, version?: number): Promise<void> {
+  const { skills } = await context.agent();
+  const skill = await requireSkill(skills, id, version);
+  const [history, stats] = await Promise.all([skills.history(id), skills.stats(id)]);
+  const versions = history.map(({ version, status, reason }) => {
+    const { succeeded = 0, failed = 0 } = stats.find((each) => each.version === version) ?? {};
+    return { version, status, succeeded, failed, reason };
+  });
+  const rows = [["VERSION", "STATUS", "SUCCEEDED", "FAILED", "WHY"], ...versions.map(Object.values)];
+  context.terminal.result({ ...skill, versions }, `${describeSkill(skill)}\n\n${table(rows)}`);
+}
+
+export async function approve(context: Context, id: string, version?: number): Promise<void> {
+  const { skills } = await context.agent();
+  await requireSkill(skills, id, version);
+  const skill = await skills.approve(id, version);
+  context.terminal.result(skill, `${skill.id} v${skill.version} is active.`);
+}
+
+export async function rollback(context: Context, id: string, version?: number): Promise<void> {
+  const { skills } = await context.agent();
+  await requireSkill(skills, id, version);
+  const skill = await skills.rollback(id, version);
+  context.terminal.result(skill, `${skill.id} is back at v${skill.version}.`);
+}
+
+export async function retire(context: Context, id: string, version?: number): Promise<void> {
+  const { skills } = await context.agent();
+  await requireSkill(skills, id, version);
+  await skills.retire(id, version);
+  const history = await skills.history(id);
+  context.terminal.result(history, tableOf(history));
+}
+
+export async function audit(context: Context, ids: string[]): Promise<number> {
+  const { skills } = await context.agent();
+  const chosen = await (ids.length > 0 ? Promise.all(ids.map((id) => requireSkill(skills, id))) : skills.list());
+  const findings = chosen.flatMap((skill) => findingsOf(skill).map((finding) => ({ id: skill.id, ...finding })));
+  const rows = findings.map(({ id, kind, message }) => [id, kind, message]);
+  context.terminal.result(findings, rows.length > 0 ? table(rows) : `Skills audited: ${chosen.length}. No findings.`);
+  return findings.length > 0 ? EXIT.failed : EXIT.ok;
+}
+
+export async function exportSkills(context: Context<{ out?: string }>, ids: string[]): Promise<void> {
+  const { terminal, flags } = context;
+  const text = await (await context.agent()).skills.export(ids.length > 0 ? ids : undefined);
+  if (flags.out === undefined) return terminal.result(JSON.parse(text), text.trimEnd());
+  await writeText(flags.out, text);
+  terminal.result({ file: flags.out }, `Wrote ${flags.out}.`);
+}
+
+export async function importSkills(context: Context<{ trust?: boolean }>, file: string): Promise<void> {
+  const text = new TextDecoder().decode(await readBytes(file));
+  const added = await (await context.agent()).skills.import(text, { trust: context.flags.trust });
+  context.terminal.result(added, tableOf(added));
+}
+
+function tableOf(skills: SkillEntry[]): string {
+  const rows = skills.map(({ id, version, status, app, phrasings }) => [
+    id,
+    version,
+    status,
+    app,
+    phrasings[0]?.text ?? "",
+  ]);
+  return table([["ID", "VERSION", "STATUS", "APP", "GOAL"], ...rows]);
+}
