@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { createAgent, memoryStore, Unsupported } from "../../src/index.js";
 import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
