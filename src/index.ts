@@ -39,6 +39,7 @@ export function createAgent(options: AgentOptions): Agent {
     scope: options.scope ?? "default",
     learn: options.learn ?? true,
     heal: options.heal ?? true,
+    recovery: options.recovery ?? true,
     timeouts: { ...DEFAULT_TIMEOUTS, ...Object.fromEntries(givenTimeouts) },
   });
 }
@@ -71,7 +72,7 @@ export type { AgentOptions, Budget, RunOptions, Timeouts, Tool } from "./core/op
 export type { Json, Outputs, Params, Values } from "./core/params.js";
 export type { Perturbation } from "./core/perturbation.js";
 export type { Miss } from "./core/recall/find.js";
-export type { AgentEvents, Failure, Rung, RunResult, StepReport } from "./core/result.js";
+export type { AgentEvents, Diagnosis, Failure, Remedy, Rung, RunResult, StepReport } from "./core/result.js";
 export type { Box, Point, Screen, ScreenElement } from "./core/screen.js";
 export { type Secret, secret } from "./core/secret.js";
 export type { Check, Condition, Program, Skill, Step, Target } from "./core/skill.js";

@@ -1,5 +1,6 @@
 import type { Recording } from "./compiler.js";
 import type { Params, Values } from "./params.js";
+import type { Perturbation } from "./perturbation.js";
 import type { Skill, Step } from "./skill.js";
 
 /** Decides how far a newly compiled skill is trusted. */
@@ -18,9 +19,10 @@ export interface Candidate {
   trials: Params[];
   /**
    * Resets the app, replays the candidate with these parameters laid over the run's own, and verifies. Absent without
-   * `reset`. If the last rehearsal does not leave the run's work done, the run does it again.
+   * `reset`. If the last rehearsal does not leave the run's work done, the run does it again. `under` disturbs the
+   * executor that the run starts on, for this replay only.
    */
-  rehearse?(params?: Params): Promise<Rehearsal>;
+  rehearse?(params?: Params, under?: { perturbation: Perturbation; seed: number }): Promise<Rehearsal>;
 }
 
 export interface Rehearsal {

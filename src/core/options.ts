@@ -33,6 +33,8 @@ export interface AgentOptions {
   learn?: boolean;
   /** `false`: any drift fails the run, as in a regression test. */
   heal?: boolean;
+  /** `false`: do not dismiss interruptions, try input again or find a lost place, as for measuring what that gains. */
+  recovery?: boolean;
   /** Asked before agreeing to something, such as an overlay that closes only by accepting. Omitted: refused. */
   confirm?: (request: { reason: string }) => boolean | Promise<boolean>;
   timeouts?: Partial<Timeouts>;
@@ -136,6 +138,7 @@ const agentOptions = z.strictObject({
   scope: z.string().min(1).optional(),
   learn: z.boolean().optional(),
   heal: z.boolean().optional(),
+  recovery: z.boolean().optional(),
   confirm: fn.optional(),
   timeouts: z
     .strictObject({ stepMs: duration, commitMs: duration, verifyMs: duration, callMs: duration })

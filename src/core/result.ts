@@ -48,6 +48,25 @@ export interface StepReport {
   ms: number;
 }
 
+/** Something that stands between a run and its task. */
+export interface Diagnosis {
+  /** The step that it came at. */
+  intent: string;
+  trouble: "loading" | "unresponsive" | "interruption" | "no_effect" | "lost_place" | "off_task";
+  /** What shows it, such as a dialog's title. */
+  seen: string;
+  by: "rule" | "model";
+}
+
+/** What recovery does about a diagnosis. */
+export interface Remedy extends Pick<Diagnosis, "intent" | "trouble"> {
+  /** "stop": the only way on was to agree to something, and the host gave no leave. */
+  remedy: "wait" | "dismiss" | "escape" | "retry" | "backtrack" | "reopen" | "stop";
+  /** How often it has been tried for this trouble, from 1. */
+  count: number;
+  button?: string;
+}
+
 /** Listeners get no secret. One that throws does not disturb the run, and is mentioned in its notes. */
 export interface AgentEvents {
   start: [event: { goal: string; skill?: { id: string; version: number } }];
@@ -56,6 +75,9 @@ export interface AgentEvents {
   commit: [event: Commit];
   /** The app no longer fits the skill. A takeover by the doer may follow. */
   drift: [event: { code: ErrorCode; message: string }];
+  /** Each diagnosis is followed by its remedy. */
+  diagnosis: [event: Diagnosis];
+  recovery: [event: Remedy];
   /** A version was stored, or its status changed. */
   skill: [event: { id: string; version: number; status: Status; reason: string }];
   end: [result: RunResult];

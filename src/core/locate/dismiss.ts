@@ -9,9 +9,29 @@ const DECLINING: readonly RegExp[] = [
   /^((use |accept )?(only )?(strictly )?(necessary|essential|required)( cookies)?( only)?|continue without (accepting|agreeing))$/i,
   /^(no|no,? thank(s| you)|not (now|interested)|(maybe |remind me |ask me )?later|skip( for now| tour)?)$/i,
   /^((close|dismiss)( (this )?(dialog|banner|window|popup|message|modal|notice))?|cancel|[x×✕✖])$/i,
+  // The same in German, French, Spanish, Portuguese, Italian, Dutch, Chinese and Japanese.
+  /^((alle )?ablehnen|nicht (jetzt|zulassen)|jetzt nicht|nein,? danke|(vielleicht )?später|schließen|abbrechen)$/i,
+  /^((tout )?refuser|ne pas autoriser|pas maintenant|non,? merci|plus tard|fermer)$/i,
+  /^(rechazar( todo)?|no permitir|ahora no|no,? gracias|más tarde|cerrar|cancelar)$/i,
+  /^(não permitir|agora não|não,? obrigad[oa]|mais tarde|fechar|non ora|no,? grazie|più tardi|chiudi)$/i,
+  /^(niet nu|nee,? bedankt|sluiten|annuleren|不允许|以后再说|稍后|关闭|取消|許可しない|後で|今はしない|閉じる|キャンセル)$/i,
 ];
 const ACCEPTING =
   /^(ok(ay)?|got it|(i )?(accept|agree|understand)( all)?( cookies)?|allow( all)?( cookies)?|continue)$/i;
+
+/** Words that agree to something wherever they stand in a label, unless the label is a declining one. */
+const AGREEING =
+  /\b(yes|ok(ay)?|accept|agree|allow|enable|turn on|continue|confirm|install|update|upgrade|buy|shop|subscribe|join|start|try|claim|get)\b/i;
+
+export interface WayOut {
+  button: ScreenElement;
+  /** Taking it means agreeing to something. */
+  accepts: boolean;
+}
+
+export function mayAgree(button: ScreenElement): boolean {
+  return !isDeclining(button) && AGREEING.test(button.name);
+}
 
 /** What marks a notice as one about tracking, which is no part of any task. */
 export const COOKIES = /\bcookies?\b/i;
@@ -25,8 +45,8 @@ export function isDeclining(element: ScreenElement): boolean {
   return DECLINING.some((wording) => says(element, wording));
 }
 
-/** The best way out of a dialog, and whether taking it means agreeing to something. */
-export function wayOut(tree: Tree, dialog: ScreenElement): { button: ScreenElement; accepts: boolean } | undefined {
+/** The best way out of a dialog. */
+export function wayOut(tree: Tree, dialog: ScreenElement): WayOut | undefined {
   const buttons = tree.subtree(dialog).filter(({ role, disabled }) => PRESSABLES.has(role) && !disabled);
   for (const wording of [...DECLINING, ACCEPTING]) {
     const button = buttons.find((each) => says(each, wording));

@@ -3,7 +3,7 @@ import type { Box, Point, ScreenElement } from "../screen.js";
 import { labelOf } from "./labels.js";
 import { modalOver } from "./locate.js";
 import { dataIn, levelsAround } from "./records.js";
-import { CONTROLS, RECORDS, TEXT_FIELDS } from "./roles.js";
+import { CONTROLS, DIALOGS, RECORDS, TEXT_FIELDS } from "./roles.js";
 import { signsOf } from "./signs.js";
 import type { Tree } from "./tree.js";
 
@@ -15,6 +15,19 @@ export function elementAt(tree: Tree, point: Point): ScreenElement | undefined {
   return (
     reachable.findLast(({ role }) => CONTROLS.has(role)) ?? reachable.reverse().sort((a, b) => area(a) - area(b))[0]
   );
+}
+
+/** The dialog that keeps input from the element: one that shuts it out, or one that only lies over it. */
+export function coverOf(tree: Tree, element?: ScreenElement): ScreenElement | undefined {
+  const modal = modalOver(tree, element);
+  if (modal || !element) return modal;
+  const { elements } = tree.screen;
+  return elements
+    .slice(elements.indexOf(element) + 1)
+    .findLast(
+      (other) =>
+        DIALOGS.has(other.role) && contains(other.box, centreOf(element.box)) && !tree.lineage(other).includes(element),
+    );
 }
 
 /** The control that an element is part of, as an icon is of its button; else the element itself. */

@@ -1,43 +1,92 @@
-// Clearing the way to a target: dismissing what interrupts.
-import { PreactError } from "../errors.js";
-import { wayOut } from "../locate/dismiss.js";
-import { textOf, titleOf } from "../locate/labels.js";
+// Recovery around a replayed step: what may be dismissed before it, and after it.
+import { isObstacle } from "../locate/aim.js";
+import { factsOf, holds } from "../locate/conditions.js";
 import { locate, modalOver } from "../locate/locate.js";
-import type { Tree } from "../locate/tree.js";
+import { Tree } from "../locate/tree.js";
+import { isMet, type Sighting, sceneOf } from "../locate/watch.js";
+import type { Mended, Situation } from "../recover/recovery.js";
+import { hidesAll, isForeign, wordsOn } from "../recover/trouble.js";
 import type { Attempt } from "../run/attempt.js";
+import type { ScreenElement } from "../screen.js";
 import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
-import { slotsOf, templateOf } from "../template.js";
+import { fill, slotsOf, templateOf } from "../template.js";
+import type { Sent } from "./perform.js";
+import { reopenerFor } from "./place.js";
+import type { Script } from "./script.js";
 
-/** Dismisses the overlay in front of the step's target, unless it may be part of the task. True if it tried. */
-export async function dismissOverlay({ run, values }: Attempt, step: Step, tree: Tree): Promise<boolean> {
+/** Tries one remedy for whatever keeps the current step from its target. It may take the script back. */
+export function clearWay(attempt: Attempt, script: Script, tree: Tree): Promise<Mended> {
+  const { values, recovery } = attempt;
+  const step = script.step as Step;
   const target = targetOf(step);
   const [element] = target ? locate(tree, target, values) : [];
-  const overlay = modalOver(tree, element);
-  const exit = overlay && wayOut(tree, overlay);
-  if (!overlay || !exit) return false;
+  // A dialog about this run's values, a warning, or the kind of dialog that the step wants was caused by the run.
+  const kindOf: Situation["kindOf"] = (overlay) => {
+    if (speaksOfValues(attempt, tree, overlay)) return "own";
+    const isWanted = !element && target?.within?.role === overlay.role;
+    return (isWanted || overlay.role === "alertdialog") && !isForeign(tree, overlay) ? "own" : "foreign";
+  };
+  const reopen = reopenerFor(attempt, script);
+  return recovery.mend(tree, { intent: fill(step.intent, values), element, kindOf, reopen });
+}
 
-  // A warning, a dialog about this run's values, or the kind of dialog that the step wants was caused by the run.
-  const text = textOf(tree, overlay);
-  const isWanted =
-    !element && target?.within?.role === overlay.role && !/cookie|consent|newsletter|subscribe/i.test(text);
-  if (isWanted || overlay.role === "alertdialog" || slotsOf(templateOf(text, values)).length > 0) return false;
+/** After a step that committed nothing and had no effect: starts a hung or vanished app afresh. True if it tried. */
+export async function restart(attempt: Attempt, script: Script): Promise<boolean> {
+  const { run, values, recovery } = attempt;
+  const tree = Tree.of(await run.surface.watched());
+  const intent = fill((script.step as Step).intent, values);
+  const reopen = reopenerFor(attempt, script);
+  return (await recovery.mend(tree, { intent, kindOf: () => "own", reopen })) !== undefined;
+}
 
-  if (exit.accepts) {
-    const reason = run.vault.mask(
-      `The dialog "${titleOf(tree, overlay) || text}" closes only by "${exit.button.name}".`,
-    );
-    if (!(await run.confirm(reason))) {
-      throw new PreactError(
-        "blocked",
-        `${reason} To agree to it, give the agent a confirm function that returns true.`,
-      );
+/** Looks for a step's effect, and clears whatever hides it or may be passing for it. */
+export async function uncover(
+  attempt: Attempt,
+  { step, aim }: Sent,
+  look: () => Promise<Sighting>,
+): Promise<{ sighting: Sighting; by: Mended }> {
+  const { run, values, recovery } = attempt;
+  const facts = (step.after ?? []).flatMap(factsOf);
+  // Any overlay changes the screen, and one that hides the app makes all of it "gone", as a crash does.
+  const isVague = facts.every(({ is }) => is === "changed" || is === "gone");
+  const isInDoubt = ({ effect, signs: { dialogs } }: Sighting): boolean =>
+    isMet(effect)
+      ? isVague && (dialogs > aim.baseline.signs.dialogs || run.surface.app !== run.home)
+      : facts.length > 0 && dialogs > 0;
+  const intent = fill(step.intent, values);
+
+  // Where only the window in front is listed, a pop-up's "Continue" can pass for that of the dialog which it hides.
+  const isImpostor = async ({ aim: next, signs }: Sighting): Promise<boolean> => {
+    if (!run.surface.isPolled || signs.dialogs === 0 || !next || isObstacle(next) || !next.element) return false;
+    const scene = sceneOf(await run.surface.watched(), values);
+    const overlay = modalOver(scene.tree);
+    return !!overlay && isForeign(scene.tree, overlay, intent) && !facts.every((fact) => holds(fact, scene));
+  };
+
+  let [sighting, by]: [Sighting, Mended] = [await look(), undefined];
+  while (isInDoubt(sighting) || (await isImpostor(sighting))) {
+    const tree = Tree.of(await run.surface.watched());
+    const kindOf: Situation["kindOf"] = (overlay) => {
+      if (speaksOfValues(attempt, tree, overlay)) return "own";
+      if (isForeign(tree, overlay, intent)) return "foreign";
+      // Most likely the step opened it. Only where it hides the effect, and nothing is at stake, is that put to the test.
+      return !step.commit && !isMet(sighting.effect) && hidesAll(tree, overlay) ? "doubtful" : "own";
+    };
+    const mended = await recovery.mend(tree, { intent, kindOf });
+    if (!mended) {
+      const trouble = recovery.troubleOn(tree);
+      const isStill = trouble && (trouble.is !== "interruption" || kindOf(trouble.overlay) !== "own");
+      if (isStill) return { sighting: { ...sighting, effect: undefined, aim: undefined }, by };
+      // A fresh look has made the aim's ref stale.
+      return { sighting: run.surface.isPolled ? sighting : { ...sighting, aim: undefined }, by };
     }
+    by = by === "model" ? by : mended;
+    sighting = await look();
   }
-  try {
-    await run.perform({ type: "click", at: { ref: exit.button.ref } }, exit.button);
-  } catch (error) {
-    if (!PreactError.is(error, "missed")) throw error;
-  }
-  return true;
+  return { sighting, by };
+}
+
+function speaksOfValues({ values }: Attempt, tree: Tree, overlay: ScreenElement): boolean {
+  return slotsOf(templateOf(wordsOn(tree, overlay), values)).length > 0;
 }

@@ -7,19 +7,19 @@ import { locate, namesRecord } from "../locate/locate.js";
 import { recognise } from "../locate/similarity.js";
 import { Tree } from "../locate/tree.js";
 import { type Probe, sceneOf } from "../locate/watch.js";
+import { isSystemDialog } from "../recover/trouble.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
 import type { Step, Target } from "../skill.js";
 import { targetOf } from "../step.js";
 import { literal, slotsOf } from "../template.js";
-import { dismissOverlay } from "./clear.js";
+import { clearWay } from "./clear.js";
 import { pickTarget } from "./pick.js";
+import { backtrack } from "./place.js";
 import type { Script } from "./script.js";
 import { Search } from "./search.js";
 import { seek } from "./seek.js";
-
-const MAX_DISMISSALS = 3;
 
 /** What to wait for before a step. A record or a commit must not be served from a screen that typing is about to change. */
 export function probeForNext(step: Step | undefined, asksFirst: boolean): Pick<Probe, "next" | "calm" | "handsOff"> {
@@ -28,7 +28,7 @@ export function probeForNext(step: Step | undefined, asksFirst: boolean): Pick<P
   return { next: step, calm: step?.type === "read" ? "all" : isDelicate ? "typing" : "requests", handsOff: asksFirst };
 }
 
-/** May change the script's current step, by healing it or by moving to another version. */
+/** May change the script's current step, by healing it, going back or moving to another version. */
 export async function climb(
   attempt: Attempt,
   script: Script,
@@ -38,32 +38,39 @@ export async function climb(
   const { surface } = run;
   let aim: Aim | Obstacle = first;
   let rung: Rung = "exact";
-  let dismissals = 0;
   let hasSought = false;
   let hasWaited = false;
   const search = new Search(attempt);
   // The gate proves that a skill needs no model.
   let mayAsk = run.settings.heal && run.adviser.has("heal") && !attempt.isRehearsal;
 
+  async function clear(tree: Tree): Promise<boolean> {
+    const by = await clearWay(attempt, script, tree);
+    if (by) [rung, hasWaited] = [by === "model" ? by : rung === "exact" ? "cleared" : rung, false];
+    return by !== undefined;
+  }
+
   while (isObstacle(aim) && script.step) {
     const tree = Tree.of(await surface.watched());
-    run.checkBounds();
+    const isAway = isSystemDialog(tree.screen) || attempt.recovery.troubleOn(tree)?.is === "off_task";
+    const isBack = isAway && (await clear(tree));
+    if (!isBack) run.checkBounds();
     const isMissing = !aim.inOptions && (aim.obstacle === "target_missing" || aim.obstacle === "not_found");
     let quietMs = surface.glanceMs;
 
-    if (run.settings.heal && script.switchVersion(sceneOf(tree.screen, attempt.values))) {
+    if (isBack) {
+      quietMs = surface.glanceMs;
+    } else if (run.settings.heal && script.switchVersion(sceneOf(tree.screen, attempt.values))) {
       rung = "exact";
     } else if (run.settings.heal && aim.obstacle === "target_missing" && healTarget(attempt, script, tree)) {
       rung = "similar";
-    } else if (
-      (isMissing || aim.obstacle === "blocked") &&
-      dismissals++ < MAX_DISMISSALS &&
-      (await dismissOverlay(attempt, script.step, tree))
-    ) {
-      rung = rung === "exact" ? "cleared" : rung;
+    } else if (!aim.inOptions && (await clear(tree))) {
+      quietMs = surface.glanceMs;
     } else if (!hasWaited) {
       hasWaited = true;
       quietMs = surface.quietMs - surface.glanceMs;
+    } else if (backtrack(attempt, script, sceneOf(tree.screen, attempt.values))) {
+      rung = rung === "exact" ? "cleared" : rung;
     } else if (isMissing && surface.isPolled && !hasSought) {
       hasSought = true;
       await seek(attempt, script.step);

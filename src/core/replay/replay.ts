@@ -15,6 +15,7 @@ import type { Run } from "../run/run.js";
 import type { Step } from "../skill.js";
 import { isControl, targetOf } from "../step.js";
 import { fill } from "../template.js";
+import { restart, uncover } from "./clear.js";
 import { enter } from "./control.js";
 import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
 import { climb, probeForNext } from "./ladder.js";
@@ -24,7 +25,7 @@ import type { Script } from "./script.js";
 import { mayHaveTwin, seek } from "./seek.js";
 import { checkSignedIn } from "./sign-in.js";
 
-/** How often a step's input may go astray, or be ignored, before that counts as drift. */
+/** How often a step's input may go astray, or a commit's be ignored, before that counts as drift. */
 const MAX_MISSES = 5;
 const MAX_IGNORED = 1;
 const MAX_AIM_AGE_MS = 100;
@@ -87,13 +88,14 @@ class Player {
     return script.step;
   }
 
-  #look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
+  async #look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
     const { values } = this.#attempt;
-    return this.#run.surface.watch({
-      values,
-      ...(sent && probeFor(sent)),
-      ...probeForNext(next, this.#asksFirst(next)),
-    });
+    const probe = { values, ...(sent && probeFor(sent)), ...probeForNext(next, this.#asksFirst(next)) };
+    const look = (): Promise<Sighting> => this.#run.surface.watch(probe);
+    if (!sent) return look();
+    const { sighting, by } = await uncover(this.#attempt, sent, look);
+    if (by) this.#tries.rung = by === "model" ? by : "cleared";
+    return sighting;
   }
 
   async #getPast(obstacle: Obstacle): Promise<Bearing> {
@@ -154,9 +156,18 @@ class Player {
       return performance.now() - seenAt < MAX_AIM_AGE_MS ? sighting.aim : undefined;
     }
     if (!outcome.fate || outcome.fate === "refused") await checkSignedIn(this.#attempt, this.#script);
-    const mayRetry = outcome.is === "ignored" && this.#tries.ignored++ < MAX_IGNORED;
-    if (!mayRetry) await this.#recover(sent, sighting, outcome);
+    if (await this.#mayTryAgain(sent.step, outcome)) this.#tries.rung = "cleared";
+    else await this.#recover(sent, sighting, outcome);
     return undefined;
+  }
+
+  /** Only a step that is known to have committed nothing is sent again. */
+  async #mayTryAgain(step: Step, outcome: Exclude<Outcome, { is: "done" }>): Promise<boolean> {
+    if (outcome.fate || outcome.is === "stop") return false;
+    if (await restart(this.#attempt, this.#script)) return true;
+    if (outcome.is !== "ignored" || (step.commit && this.#tries.ignored++ >= MAX_IGNORED)) return false;
+    const found = { intent: this.#intentOf(step), trouble: "no_effect", seen: "nothing changed" } as const;
+    return this.#attempt.recovery.mayTry(found, "retry");
   }
 
   /** A step did not have its effect. Throws, unless another version of the skill can go on from here. */

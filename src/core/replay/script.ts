@@ -136,10 +136,10 @@ export class Script {
     this.checkpoint.index++;
   }
 
-  /** Goes back to the checkpoint. */
-  rewind(): void {
-    while ((this.#blocks.at(-1)?.from ?? -1) > this.checkpoint.index) this.#leave();
-    this.index = this.checkpoint.index;
+  /** Goes back to the checkpoint, or to a step since. */
+  rewind(to: number = this.checkpoint.index): void {
+    while ((this.#blocks.at(-1)?.from ?? -1) > to) this.#leave();
+    this.index = to;
   }
 
   #leave(): void {

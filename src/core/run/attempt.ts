@@ -1,5 +1,6 @@
 // One go at the task, from the start. A run has several when the gate resets the app.
 import type { Outputs, Params, Values } from "../params.js";
+import { Recovery } from "../recover/recovery.js";
 import type { StepReport } from "../result.js";
 import { ruledSlotsIn, withRules } from "../rules.js";
 import { plainValues } from "../secret.js";
@@ -10,6 +11,7 @@ export class Attempt {
   readonly params: Params;
   readonly outputs: Outputs = {};
   readonly steps: StepReport[] = [];
+  readonly recovery: Recovery = new Recovery(this);
   hasDoerRun = false;
   doerActions = 0;
   /** Inside a loop or a call, these lie over the parameters. */

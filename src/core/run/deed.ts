@@ -11,6 +11,7 @@ import { fingerprint } from "../locate/signs.js";
 import { Tree } from "../locate/tree.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Json } from "../params.js";
+import { clearAfter } from "../recover/for-doer.js";
 import { isUnsent } from "../replay/perform.js";
 import { describeWrite } from "../writes.js";
 import type { Attempt } from "./attempt.js";
@@ -56,7 +57,8 @@ export async function doDeed(
     await awaitReaction(attempt, moment);
     const path = action.type === "click" ? await run.surface.downloaded() : undefined;
     if (path !== undefined) asDownload(attempt, moment, path);
-    return { result, commit: await settle(attempt, entry, moment) };
+    const after = await clearAfter(attempt, moment, intent);
+    return { result, commit: await settle(attempt, entry, { ...moment, after }) };
   } catch (error) {
     const isHarmless = !mayCommit(action, element) && !run.surface.writes()?.length;
     if ((!isSent && isUnsent(error)) || isHarmless) await journal.withdraw((each) => each === entry);

@@ -1,7 +1,7 @@
 // The gate's replays. They undo the run's work, so this also keeps track of whether that work stands.
 import { isUrl } from "../apps.js";
 import { messageOf, PreactError } from "../errors.js";
-import type { Rehearsal } from "../gate.js";
+import type { Candidate, Rehearsal } from "../gate.js";
 import type { Outputs, Params } from "../params.js";
 import { bindSkill } from "../recall/recall.js";
 import { sentenceOf } from "../recall/tokens.js";
@@ -11,6 +11,8 @@ import { Attempt } from "./attempt.js";
 import { follow } from "./follow.js";
 import type { Run } from "./run.js";
 import { passesAlready, verify } from "./verify.js";
+
+type Under = Parameters<NonNullable<Candidate["rehearse"]>>[1];
 
 export class Stage {
   /** Whether the app is left with the run's own work done. */
@@ -39,7 +41,7 @@ export class Stage {
     return bindings.flatMap((binding) => (binding && binding.problem === undefined ? [binding.params] : []))[0];
   }
 
-  async rehearse(trial: Params = {}): Promise<Rehearsal> {
+  async rehearse(trial: Params = {}, under?: Under): Promise<Rehearsal> {
     const run = this.#run;
     const params = this.bind(trial);
     if (!params)
@@ -48,6 +50,9 @@ export class Stage {
     const isOwn = Object.keys(trial).length === 0;
     const workStood = this.workStands;
     const ownSecrets = run.vault.secrets;
+
+    await using disturbed = new AsyncDisposableStack();
+    if (under) disturbed.use(run.disturb(under.perturbation, under.seed));
 
     this.workStands = false;
     await reset(run);
@@ -67,6 +72,7 @@ export class Stage {
       script.callees = this.#callees;
       script.stretch(params, run.options.start !== undefined);
       await follow(attempt, script, { goal, mayHeal: false, inferred: [], isDone: async () => false });
+      await disturbed.disposeAsync();
       const answer = await verify(run, attempt.outputs, hosts);
       if (!answer?.passed)
         return { outcome: "failed", reason: `the verifier said no${answer?.reason ? `: ${answer.reason}` : ""}` };

@@ -13,6 +13,7 @@ import type { Cover } from "../model/screenshot.js";
 import { noUsage, type RunUsage } from "../model/usage.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
 import type { Json, Values } from "../params.js";
+import { overriding, type Perturbation } from "../perturbation.js";
 import type { AgentEvents } from "../result.js";
 import type { ScreenElement } from "../screen.js";
 import type { Check } from "../skill.js";
@@ -41,6 +42,7 @@ export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
   scope: string;
   learn: boolean;
   heal: boolean;
+  recovery: boolean;
   timeouts: Timeouts;
 }
 
@@ -70,7 +72,7 @@ export class Run {
   /** The origin or app that the run began in. */
   home = "";
   readonly #surfaces: Map<string, Surface>;
-  readonly #firstSurface: Surface;
+  #firstSurface: Surface;
   readonly #apps = new Set<string>();
   #leave?: (() => void)[];
   readonly #emit: Emit;
@@ -123,6 +125,25 @@ export class Run {
   leave(): void {
     for (const leave of this.#leave ?? []) leave();
     this.#leave = undefined;
+  }
+
+  /** Disturbs the executor that runs start on, until the result is disposed of. */
+  disturb(perturbation: Perturbation, seed: number): AsyncDisposable {
+    const [[name, plain]] = [...this.#surfaces] as [[string, Surface]];
+    const disturbed = perturbation.wrap(overriding(plain.executor, { close: undefined }), { seed });
+    const use = (surface: Surface): void => {
+      this.leave();
+      this.#surfaces.set(name, surface);
+      this.surface = this.#firstSurface = surface;
+      surface.standBy();
+    };
+    use(new Surface(disturbed, this.settings.timeouts, this.signal));
+    return {
+      async [Symbol.asyncDispose](): Promise<void> {
+        use(plain);
+        await disturbed.close?.();
+      },
+    };
   }
 
   async openStart(address: string | undefined = this.options.start): Promise<void> {

@@ -10,6 +10,7 @@ import { coveredScreenshot } from "../model/screenshot.js";
 import { addUsage } from "../model/usage.js";
 import { check, DEFAULT_BUDGET } from "../options.js";
 import { readingOf } from "../readings.js";
+import { clearBefore, reopenAfter } from "../recover/for-doer.js";
 import type { Screen, ScreenElement } from "../screen.js";
 import { fill } from "../template.js";
 import { link, sleep, until } from "../time.js";
@@ -174,12 +175,20 @@ export class DoerSession {
     }
     this.#moments.push(moment);
     attempt.report({ intent, rung: "doer", commit }, startedAt);
+    if (await reopenAfter(attempt, moment, intent, (target) => this.#beginAgain(target))) return result;
 
     if (this.#mandate.canResume?.(moment.after, this)) {
       this.#isHandedBack = true;
       this.#stop.abort(new PreactError("aborted", "Replay has taken over again."));
     }
     return result;
+  }
+
+  /** Steps that have left nothing behind are no part of the task. */
+  async #beginAgain(start: string): Promise<void> {
+    const { run, hasReplayed, outputs } = this.#attempt;
+    await this.#act({ type: "open", target: start });
+    if (!hasReplayed && run.journal.entries.length === 0 && Object.keys(outputs).length === 0) this.#moments.length = 0;
   }
 
   #answer(as: string, text: string): void {
@@ -204,7 +213,8 @@ export class DoerSession {
   /** Grounds an action, and gets the host's leave for it. */
   async #aim(asked: Action): Promise<Grounded> {
     const { run } = this.#attempt;
-    const grounded = await this.#pointer.ground(asked);
+    let grounded = await this.#pointer.ground(asked);
+    if (await clearBefore(this.#attempt, grounded)) grounded = await this.#pointer.reground(grounded);
     const { action, element, tree } = grounded;
     run.checkBounds(action, element);
     if (!run.options.beforeCommit || !mayCommit(action, element)) return grounded;

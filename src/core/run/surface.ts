@@ -5,8 +5,7 @@ import { appOnScreen } from "../apps.js";
 import { asPreactError, PreactError, Unsupported } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import { isObstacle } from "../locate/aim.js";
-import { controlOf, elementAt } from "../locate/ground.js";
-import { modalOver } from "../locate/locate.js";
+import { controlOf, coverOf, elementAt } from "../locate/ground.js";
 import { TEXT_FIELDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import { type Eyes, type Probe, type Sighting, watch } from "../locate/watch.js";
@@ -42,6 +41,8 @@ export class Surface {
   #isUnseen = false;
   #read = { endedAt: 0, tookMs: 0 };
   #isLastToAct = false;
+  /** The writes of the last action of the task's own, if recovery has acted since. */
+  #earlier: readonly Write[] = [];
 
   constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal) {
     this.#executor = executor;
@@ -159,7 +160,13 @@ export class Surface {
   /** The writes of the run's last action. Absent where writes cannot be seen. */
   writes(): readonly Write[] | undefined {
     const writes = this.#executor.writes?.();
-    return writes && (this.#isLastToAct ? writes : []);
+    return writes && (this.#isLastToAct ? [...new Set([...this.#earlier, ...writes])] : []);
+  }
+
+  /** Acts without losing sight of the last action's writes. */
+  async aside(work: () => Promise<unknown>): Promise<void> {
+    const writes = this.writes() ?? [];
+    await work().finally(() => (this.#earlier = writes));
   }
 
   /** The run is acting elsewhere, so what the executor remembers belongs to an earlier action. */
@@ -180,6 +187,7 @@ export class Surface {
   #send(action: Action): Promise<unknown> {
     this.#polled = this.#spare = undefined;
     this.#isUnseen = this.#isLastToAct = true;
+    this.#earlier = [];
     const holdMs = action.type === "click" ? (action.holdMs ?? 0) : 0;
     return this.#call(action.type, (signal) => this.#executor.act(action, signal), holdMs);
   }
@@ -209,7 +217,7 @@ export class Surface {
       },
       isPending: () => false,
       isBusy: () => false,
-      reach: (element, _step, tree) => !modalOver(tree, element),
+      reach: (element, _step, tree) => !coverOf(tree, element),
       change: (ms) => sleep(Math.min(ms, POLL_MS), this.#signal),
     };
   }
