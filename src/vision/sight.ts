@@ -5,6 +5,7 @@ import type { Box, Screen, ScreenElement } from "../core/screen.js";
 import { inPixels } from "../pictures/png.js";
 import { cut, decode, type Raster } from "../pictures/raster.js";
 import type { Reader } from "./ocr.js";
+import { gapAcross, gapDown } from "./pixels/boxes.js";
 import { type Scene, sceneOf } from "./pixels/scene.js";
 import type { Thing } from "./pixels/thing.js";
 
@@ -12,6 +13,7 @@ const REF = "pixels:";
 /** A smaller element that says nothing is a spacer or an ornament. */
 const MIN_AREA = { width: 64, height: 32 };
 const REMEMBERED_SCENES = 8;
+const MENU_SHADOW = 16;
 
 /** A part of the screen that only pixels can tell about, and the element that it is in, if there is one. */
 export interface BlindSpot {
@@ -43,7 +45,7 @@ export class Sight {
   readonly #reader: Reader;
   #last?: { picture: Uint8Array; raster: Raster };
   #scenes: { raster: Raster; scene: Scene }[] = [];
-  /** What each blind spot showed before a dialog came over it. */
+  /** What each blind spot showed before a dialog or menu came over it. Uncovering that again is no effect. */
   readonly #behind = new Map<string, Thing[]>();
 
   constructor(reader: Reader) {
@@ -62,18 +64,22 @@ export class Sight {
     const scale = screen.size.width / raster.width;
     const found = new Map<string | undefined, ScreenElement[]>();
     let count = 0;
+    for (const key of this.#behind.keys()) if (!key.endsWith(` ${screen.location}`)) this.#behind.delete(key);
     for (const [index, { box, ref }] of spots.entries()) {
       const { left, top, ...size } = inPixels(box, screen.size, raster);
       if (size.width <= 0 || size.height <= 0) continue;
       const { page, menus, dialog } = await this.#sceneOf(cut(raster, { x: left, y: top, ...size }));
-      if (!dialog) this.#behind.set(`${index}`, page);
+      const key = `${index} ${screen.location}`;
+      const earlier = this.#behind.get(key) ?? [];
+      if (!dialog && menus.length === 0) this.#behind.set(key, page);
+      const behind = dialog ? earlier : menus.length > 0 ? underMenus(page, earlier, menus) : page;
       const list = (things: Thing[], parent: string | undefined): ScreenElement[] =>
-        things.flatMap(({ children = [], box: { x, y, width, height }, ...thing }) => {
+        things.flatMap(({ children = [], letters, box: { x, y, width, height }, ...thing }) => {
           const own = `${REF}${++count}`;
           const placed = { x: (left + x) * scale, y: (top + y) * scale, width: width * scale, height: height * scale };
           return [{ ...thing, ref: own, box: placed, parent }, ...list(children, own)];
         });
-      found.set(ref, list([...(this.#behind.get(`${index}`) ?? []), ...menus, ...(dialog ? [dialog] : [])], ref));
+      found.set(ref, list([...behind, ...menus, ...(dialog ? [dialog] : [])], ref));
     }
     const elements = screen.elements.flatMap((element) => [element, ...(found.get(element.ref) ?? [])]);
     return { ...screen, elements: [...elements, ...(found.get(undefined) ?? [])] };
@@ -88,4 +94,22 @@ export class Sight {
     this.#scenes = [{ raster, scene }, ...this.#scenes].slice(0, REMEMBERED_SCENES);
     return scene;
   }
+}
+
+/** The earlier page, with what the menus cover disabled, if all that they leave in view is as it was. */
+function underMenus(page: Thing[], earlier: Thing[], menus: Thing[]): Thing[] {
+  const isCovered = ({ box }: Thing): boolean =>
+    menus.some((menu) => gapAcross(menu.box, box) < MENU_SHADOW && gapDown(menu.box, box) < MENU_SHADOW);
+  const inView = (things: Thing[]): string[] =>
+    things.flatMap((each) => {
+      if (each.children) return inView(each.children);
+      return each.name && !isCovered(each) ? `${each.name} ${each.value} ${each.checked} ${each.box.y}` : [];
+    });
+  const shut = (thing: Thing): Thing =>
+    thing.children
+      ? { ...thing, children: thing.children.map(shut) }
+      : isCovered(thing)
+        ? { ...thing, disabled: true }
+        : thing;
+  return earlier.length > 0 && inView(page).join() === inView(earlier).join() ? earlier.map(shut) : page;
 }

@@ -35,14 +35,18 @@ export async function seek(attempt: Attempt, step: Step): Promise<void> {
   }
 }
 
-/** Goes from the list's top to its end. */
+/** Goes from the list's top to its end, and back if the record was at the top: messages show there too. */
 async function isInListOnce(view: View): Promise<boolean> {
   for (let scrolls = 0; await view.scroll(UP);) if (++scrolls > MAX_SCROLLS) throw endless();
   let count = view.matches.length;
+  const isAtTop = count > 0;
   for (let scrolls = 0; count < 2; scrolls++) {
     if (scrolls > MAX_SCROLLS) throw endless();
     const { tree, matches: earlier } = view;
-    if (!(await view.scroll(DOWN))) return count === 1;
+    if (!(await view.scroll(DOWN))) {
+      for (let back = 0; isAtTop && back < scrolls; back++) await view.scroll(UP);
+      return count === 1;
+    }
     const isNew = (match: ScreenElement): boolean =>
       !earlier.some((seen) => isSameAfterScroll(tree, seen, view.tree, match));
     count += view.matches.filter(isNew).length;

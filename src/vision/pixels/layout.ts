@@ -5,13 +5,13 @@ import { around, bottom, gapAcross, gapDown, median, right, runsOf } from "./box
 import type { Thing } from "./thing.js";
 
 /** A heading's letters are this much higher than most. */
-const HEADING = 1.45;
+const HEADING = 1.35;
 /** The farthest that a label stands from its field, or a row from the next, in its own heights. */
 const REACH = { beside: 20, above: 2, row: 5 };
 
 /** `frame` is what can be seen of the things. A table that reaches its edge may go on beyond it. */
 export function arrange(things: Thing[], frame: Box): Thing[] {
-  const usual = median(things.filter(isText).map(({ box }) => box.height));
+  const usual = median(things.flatMap(({ letters }) => letters ?? []));
   const lines = linesOf(things);
   const blocks = runsOf(lines, (rows, line) => continuesTable(rows, line));
   const plain = new Set(blocks.filter((block) => !isTable(block)).flat());
@@ -20,7 +20,8 @@ export function arrange(things: Thing[], frame: Box): Thing[] {
     if (!plain.has(block[0] as Thing[])) return [tableOf(block, frame)];
     return block.map((line) => {
       const [only, ...others] = line as [Thing];
-      const isHeading = others.length === 0 && only.role === "text" && only.box.height >= HEADING * usual;
+      const isHeading = others.length === 0 && only.role === "text" && (only.letters ?? 0) >= HEADING * usual;
+      if (others.length > 0 && line.every(({ role }) => role === "link")) return group("navigation", line);
       // Each line is a container, so that nothing is labelled by the end of the line above.
       return group("generic", isHeading ? [{ ...only, role: "heading" }] : line);
     });

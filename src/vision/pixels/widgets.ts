@@ -39,7 +39,7 @@ export class Widgets {
     )
       return this.#picture(box, ground);
     const role = isUnderlined ? "link" : isRed(ink.colour) ? "alert" : "text";
-    return { role, name: text ?? UNREADABLE, box };
+    return { role, name: text ?? UNREADABLE, box, letters: Math.max(...marks.map((mark) => mark.box.height)) };
   }
 
   /** Gives nothing for a panel that only holds other things. */

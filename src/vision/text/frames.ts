@@ -44,7 +44,7 @@ export async function readFrames(folder: string, options: ReadFramesOptions = {}
     const { width, height } = await sight.decode(picture).catch((error) => {
       throw new PreactError("bad_picture", `${name}: ${messageOf(error)}`);
     });
-    const bare = { location: name, size: { width, height }, elements: [] };
+    const bare = { location: folder, size: { width, height }, elements: [] };
     frames.push(tracker.frameOf(await sight.fillIn(bare, blindSpotsOf(bare), picture), frames.length * intervalMs));
   }
   return frames;
