@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { countTokens } from "gpt-tokenizer";
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import { launchBrowser } from "preact-sdk/playwright";
 import { readFrames, renderScreenText } from "preact-sdk/vision";
 import { django } from "./apps/django.js";
@@ -15,8 +15,8 @@ import { record } from "./vision/record.js";
 
 const TARGET = 1 / 3;
 const LONG_SIDE = 768;
-/** Anthropic's rule for what a picture costs. */
-const PIXELS_A_TOKEN = 750;
+/** By Anthropic's formula, a picture costs a token for each square of this side. */
+const PATCH = 28;
 
 const names = process.argv.slice(2);
 const total = { frames: 0, text: 0, pictures: 0, words: 0, kept: 0 };
@@ -39,7 +39,8 @@ for (const app of [tiddlywiki, nodeRed, django, todomvc, swaggerUi]) {
   const frames = await readFrames(folder);
   const own = { frames: frames.length, text: countTokens(renderScreenText(frames)), pictures: 0, words: 0, kept: 0 };
   frames.forEach(({ size: { width, height }, items }, index) => {
-    own.pictures += Math.ceil((width * height * (LONG_SIDE / Math.max(width, height)) ** 2) / PIXELS_A_TOKEN);
+    const scale = LONG_SIDE / Math.max(width, height) / PATCH;
+    own.pictures += Math.ceil(width * scale) * Math.ceil(height * scale);
     const read = Map.groupBy(wordsIn(items.map(({ text }) => text).join(" ")), String);
     const words = wordsIn(shown[index] ?? "");
     own.words += words.length;

@@ -178,5 +178,6 @@ test("it heals a renamed button, within the step's own record", async () => {
   );
   app.state.label = "Pay back";
   expect(await refund("Firm 2")).toMatchObject({ verified: true, modelCalls: 1, steps: [{ rung: "model" }] });
-  expect(Object.values(requests[0].questions.next.criteria)).toEqual(['button "Pay back"', "None of these"]);
+  const offered = Object.values(requests[0].questions.next.criteria);
+  expect(offered.filter((option) => option.startsWith("button"))).toEqual(['button "Pay back"']);
 });

@@ -70,6 +70,18 @@ describe.concurrent("tiles", () => {
     expect(await app.run("Add one more")).toEqual(right("ring"));
   });
 
+  test("a doer's click follows its icon, if the tiles swap after it has looked", async ({ expect }) => {
+    const app = drawn(tiles("tick", "cross"));
+    const doer = {
+      async run(session) {
+        const { ref } = (await session.observe()).elements.find(({ role }) => role === "button");
+        app.draw = tiles("cross", "tick");
+        await session.act({ type: "click", at: { ref } });
+      },
+    };
+    expect((await app.run("Keep the drawing", { doer })).pressed).toEqual(["tick"]);
+  });
+
   test("a press whose effect does not show is no success", async ({ expect }) => {
     const app = drawn(tiles("tick", "cross"));
     await app.teach("Keep the drawing", [50, 90], "tick");

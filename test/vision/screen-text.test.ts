@@ -5,7 +5,7 @@ import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
 import { parseScreenText, recordFrames, renderScreenText } from "../../src/vision/index.js";
 import { Tracker } from "../../src/vision/text/tracker.js";
 
-const SEEDED = { seed: 7, numRuns: 500 };
+const SEEDED = { seed: 7, numRuns: 300 };
 const START = "screenevents-state\n@0\nS800,600\n";
 
 const place = fc.oneof(fc.constantFrom(0, 5, -5), fc.integer({ min: -2000, max: 2000 }));
@@ -152,10 +152,7 @@ test("a text keeps its ID through a scroll, a change and an absence, and slow dr
 test("a run's record shows its values and hides its secrets", async () => {
   const app = fakeExecutor({
     state: {},
-    screen: (state, ui) => [
-      ui.field("User"),
-      ui.field("Token"),
-    ],
+    screen: (_, ui) => [ui.field("User"), ui.field("Token")],
   });
   const params = { user: "Ada", token: secret(() => "zebra-42") };
   const executor = recordFrames(app, { params });

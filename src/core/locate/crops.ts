@@ -36,6 +36,11 @@ export function likeCrop(tree: Tree, candidates: ScreenElement[], crop: NonNulla
   return best > LIMITS.same ? [] : placed.filter((_, at) => (differences[at] as number) < best + LIMITS.margin);
 }
 
+/** Whether a crop, or the lack of one, is the element's too. */
+export function isLike(crop: string | undefined, { attributes }: ScreenElement): boolean {
+  return crop === attributes?.crop || (crop !== undefined && difference(crop, attributes?.crop) <= LIMITS.same);
+}
+
 /** The nearest other shape, if it is close by and no twin. */
 export function shapeBeside(tree: Tree, element: ScreenElement): string | undefined {
   const { x, y, width, height } = element.box;

@@ -1,5 +1,6 @@
 // From what a doer points at to an element.
 import type { Box, Point, ScreenElement } from "../screen.js";
+import { isLike } from "./crops.js";
 import { labelOf } from "./labels.js";
 import { modalOver } from "./locate.js";
 import { dataIn, levelsAround } from "./records.js";
@@ -39,7 +40,9 @@ export function controlOf(tree: Tree, element: ScreenElement): ScreenElement {
 export function counterpart(from: Tree, element: ScreenElement, to: Tree): ScreenElement | undefined {
   if (signsOf(from).content === signsOf(to).content) return to.screen.elements[from.screen.elements.indexOf(element)];
   const namesakes = (tree: Tree): ScreenElement[] =>
-    tree.withRole(element.role).filter(({ name }) => name === element.name);
+    tree
+      .withRole(element.role)
+      .filter(({ name, attributes }) => name === element.name && isLike(attributes?.crop, element));
   const [then, now] = [namesakes(from), namesakes(to)];
   if (then.length === 1 && now.length === 1 && !from.closest(element, RECORDS)) return now[0];
 
