@@ -66,12 +66,12 @@ async function measure(name: string, episodes: Episode[]): Promise<Verdict[]> {
   return verdicts;
 }
 
-/** The first seed whose instruction has the episode's form, and no value that is empty or equal to another. */
+/** The first seed whose instruction has the episode's form, no two equal values, and no list of fewer than two items. */
 async function lessonFor(name: string, episode: Episode, episodes: Episode[]): Promise<[number, Reading]> {
   for (let seed = 1; seed < FIRST_UNSEEN_SEED; seed++) {
     const reading = read(await begin(name, seed), episodes);
     const values = Object.values(reading.values);
-    const isTelling = new Set(values).size === values.length && reading.values.items !== NOTHING;
+    const isTelling = new Set(values).size === values.length && (reading.values.items?.includes(", ") ?? true);
     if (reading.episode === episode && isTelling) return [seed, reading];
   }
   throw new Error(`${name} never says: ${episode.says}`);

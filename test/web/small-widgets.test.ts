@@ -1,0 +1,64 @@
+// Kinds of step that pages written by others showed to be lost, frozen or misread.
+import { expect, test } from "vitest";
+import { expectSaved, expectStopped, open } from "./harness.js";
+
+const field = (type) => `<input type=${type} aria-label=When><button onclick="save($('input').value)">Book</button>`;
+
+test("a date given in parts is put together from each run's parts", async () => {
+  const site = await open(field("date"));
+  await site.learn("Book {month}/{day}/{year}", { month: "03", day: "25", year: "2030" }, async (hands) => {
+    await hands.fill("input", "2030-03-25");
+    await hands.click("button");
+  });
+  expectSaved(await site.replay({ month: "11", day: "02", year: "2031" }), "2031-11-02");
+});
+
+test("a time is rewritten for a 24-hour field, unless its half of the day is unknown", async () => {
+  const site = await open(field("time"));
+  await site.learn("Book {time}", { time: "4:05 PM" }, async (hands) => {
+    await hands.fill("input", "16:05");
+    await hands.click("button");
+  });
+  expectSaved(await site.replay({ time: "12:30 AM" }), "00:30");
+  expectStopped(await site.replay({ time: "4:05" }), "refused");
+});
+
+test("a radio button with no label goes by its value", async () => {
+  const radios = [1, 2, 3].map((value) => `<input type=radio name=stars value=${value}>`).join("");
+  const site = await open(`<div>${radios}</div><button onclick="save($(':checked').value)">Rate</button>`);
+  await site.learn("Give {stars} stars", { stars: "2" }, async (hands) => {
+    await hands.click("[value='2']");
+    await hands.click("button");
+  });
+  expectSaved(await site.replay({ stars: "3" }), "3");
+  expectStopped(await site.replay({ stars: "4" }));
+});
+
+test("a paragraph is selected whatever it says", async () => {
+  const page = (text) => `<p id=quote>${text}</p>
+    <button onmousedown="event.preventDefault()" onclick="save(getSelection().toString().trim())">Share</button>`;
+  const site = await open(page("Old words here"));
+  await site.learn("Select the paragraph and share it", {}, async (hands) => {
+    await hands.act({ type: "click", at: { x: 20, y: (await site.page.locator("#quote").boundingBox()).y + 5 }, count: 3 });
+    await hands.click("button");
+  });
+  site.html = page("Something new");
+  expectSaved(await site.replay({}), "Something new");
+});
+
+test("a double click that only selects its item is made again", async () => {
+  const page = (ignored) => `<script>let ignored = ${ignored}</script>
+    <p id=item onclick="location.hash = 'item'; $('#said').textContent = 'Selected'"
+      ondblclick="if (ignored-- <= 0) $('#editor').hidden = false">Notes</p>
+    <div id=editor hidden><input aria-label=Title><button onclick="save($('input').value)">Save</button></div>`;
+  const site = await open(page(0));
+  await site.learn("Retitle the notes as {title}", { title: "Plans" }, async (hands) => {
+    await hands.act({ type: "click", at: { x: 20, y: (await site.page.locator("#item").boundingBox()).y + 5 }, count: 2 });
+    await hands.fill("input", "Plans");
+    await hands.click("button");
+  });
+  site.html = page(1);
+  const result = await site.replay({ title: "Ideas" });
+  expectSaved(result, "Ideas");
+  expect(result.mode).toBe("replay");
+});
