@@ -92,16 +92,16 @@ export function effectsOf(move: Move, outlook: Outlook): Condition[] {
   const shown = about("shown", added);
   const withValues = proving(shown.filter((fact) => "target" in fact && slotsOf(fact.target?.name ?? "").length > 0));
   const landmarks = proving(about("shown", added.filter(isLandmark))).slice(0, 2);
-  // The first half of a double click may well change the address, which then says nothing of the second.
-  const path = pathPattern(after.screen.location, wording.values);
-  const arrival = isDoubleClick(move.action) ? [] : proving([{ is: "at", path }]);
+  const arrival = proving([{ is: "at", path: pathPattern(after.screen.location, wording.values) }]);
   const nextShown = proving(next ? [{ is: "shown", target: identityOnly(next) }] : []);
   const recordGone = isCommit && own?.record ? proving(about("gone", removedNames(move, wording))).slice(0, 1) : [];
 
   // A last step, or one that only the screen can vouch for, must show its values.
   const mustShowValues = (isBlindCommit || (!next && !isCommit)) && withValues.length > 0;
   const ofCommit = isBlindCommit ? landmarks : [...landmarks, ...withValues, ...arrival];
-  const strong = mustShowValues ? withValues : isCommit ? ofCommit : [...nextShown, ...landmarks, ...arrival];
+  // The first half of a double click may change the address or the heading, which says nothing of the second.
+  const ofMove = isDoubleClick(move.action) ? nextShown : [...nextShown, ...landmarks, ...arrival];
+  const strong = mustShowValues ? withValues : isCommit ? ofCommit : ofMove;
   if (strong.length > 0) return [anyOf(strong), ...recordGone];
   if (recordGone.length > 0) return recordGone;
 
