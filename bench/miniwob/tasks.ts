@@ -29,10 +29,6 @@ const movies = episode("Search for {genre} movies directed by {director} from ye
   ...Object.entries(values).map(([name, value]): Gesture => ["fill", `#area tr:has-text("${name}") input`, value]),
   click(".final"),
 ]);
-const pie = episode('Expand the pie menu below and click on the item labeled "{label}".', ({ label }) => [
-  click("#wheelnav-divWheel-spreadertitle"),
-  click(text("#area tspan", label)),
-]);
 
 const mail = (sender: string | undefined): string => `#main .email-thread:has(${text(".email-sender", sender)})`;
 const star = episode("Find the email by {sender} and click the star icon to mark it as important.", ({ sender }) => [
@@ -98,8 +94,6 @@ export const TASKS: Record<string, Episode[]> = {
     click(`${text("label", option)} input`),
     SUBMIT,
   ]),
-  "click-pie": pie,
-  "click-pie-nodelay": pie,
   "click-tab": episode("Click on {tab}.", ({ tab }) => [click(text("#area a", tab))]),
   "click-tab-2-easy": episode('Switch between the tabs to find and click on the link "{word}".', ({ word }) => [
     click(text(".alink", word)),

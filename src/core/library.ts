@@ -1,4 +1,5 @@
 // The skills of one scope, and every change to their standing.
+
 import { randomBytes } from "node:crypto";
 import { z } from "zod";
 import { digest } from "./digest.js";
@@ -10,6 +11,7 @@ import { readBundle, writeBundle } from "./recall/bundle.js";
 import { Phrasebook, wordingOf } from "./recall/phrasebook.js";
 import { contentDigest, trusted, usableVersions } from "./recall/versions.js";
 import type { Phrasing, Program, Skill } from "./skill.js";
+import { withoutHints } from "./step.js";
 import type { Catalogue, SkillStore, Status, StoredSkill, Tally } from "./store.js";
 import { sleep } from "./time.js";
 
@@ -247,7 +249,7 @@ export async function stored<T>(work: Promise<T>): Promise<T> {
 }
 
 function essenceOf({ steps, params }: Program): string {
-  return digest({ steps, params });
+  return digest({ steps: withoutHints(steps), params });
 }
 
 function currentOf(versions: readonly StoredSkill[]): StoredSkill | undefined {

@@ -46,7 +46,14 @@ export function outputOf(step: Step): string | undefined {
 
 /** What a step does, without what it checks. */
 export function actionOf({ intent, before, after, commit, writes, ...action }: Step): object {
-  return action;
+  return withoutHints(action);
+}
+
+/** Hints say how a target looked on the day, and two steps that differ only in those are the same. */
+export function withoutHints<Data extends object>(data: Data): Data {
+  return JSON.parse(
+    JSON.stringify(data, (key, value) => (key === "hints" && typeof value === "object" ? undefined : value)),
+  );
 }
 
 /** The templates through which parameters steer what a step does. */
@@ -56,8 +63,7 @@ export function slottedTexts(step: Step): string[] {
     return [`{${step.list}}`, ...textsIn(step.where), ...inner];
   }
   if (step.type === "branch" || step.type === "signIn") return inner;
-  const { hints, ...identity } = targetOf(step) ?? {};
-  return textsIn({ ...actionOf(step), target: identity }).filter((text) => slotsOf(text).length > 0);
+  return textsIn(actionOf(step)).filter((text) => slotsOf(text).length > 0);
 }
 
 /** The names of the parameters and outputs that the steps use. */

@@ -6,7 +6,7 @@ import type { Values } from "./params.js";
 export type Part = { text: string } | { slot: string };
 
 const MARKUP =
-  /\{\{|\{([#*]|@[\w -]+\|date:[^{}]+|[\p{L}_][\p{L}\p{N}_-]*(?:\|(?:lower|upper|title|(?:date|number):[^{}]+))?)\}/gu;
+  /\{\{|\{([#*]|@[\w -]+\|date:[^{}]+|[\p{L}_][\p{L}\p{N}_-]*(?:\|(?:lower|upper|title|(?:date|number|time):[^{}]+))?)\}/gu;
 const WILDCARDS: Record<string, string> = { "#": String.raw`\d+(?:[.,:/-]\d+)*`, "*": ".*" };
 const NUMBERS = /\d+(?:[.,:/-]\d+)*/g;
 /** A shorter value found inside a longer text is more likely a coincidence. */

@@ -2,9 +2,11 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { identify } from "../../src/core/compile/targets.js";
 import { Wording } from "../../src/core/compile/wording.js";
+import { lookOf, nearest } from "../../src/core/locate/likeness.js";
 import { locate } from "../../src/core/locate/locate.js";
 import { recognise } from "../../src/core/locate/similarity.js";
 import { Tree } from "../../src/core/locate/tree.js";
+import { actionOf } from "../../src/core/step.js";
 
 const RUNS = { seed: 7, numRuns: 400 };
 const NAMES = ["Acme", "Acme Labs", "Acme Labs Europe", "Acme, Inc.", "A.me", "Globex", "Globex 2", "{name}", "Zoë 王"];
@@ -83,4 +85,19 @@ test.each(Object.entries(LAYOUTS))("in any other %s, exactly the named records a
     }),
     RUNS,
   );
+});
+
+test("the ranking puts a renamed link first by its letters, look and place", () => {
+  const link = (name, x) => ({ ref: name, role: "link", name, box: { x, y: 0, width: 60, height: 20 } });
+  const screenOf = (...elements) => Tree.of({ location: "", size: { width: 800, height: 600 }, elements });
+  const video = link("Video", 300);
+  const target = { role: "link", name: "Video", hints: lookOf(screenOf(video), video) };
+  const first = (...links) => nearest(screenOf(...links), target, {}, 1)[0].name;
+  expect(first(link("Sport", 300), link("Videos", 360), link("News", 0))).toBe("Videos");
+  expect(first(link("News", 0), link("Watch", 310), link("Sport", 600))).toBe("Watch");
+});
+
+test("a step whose target has only moved is the same action", () => {
+  const at = (box) => ({ type: "click", intent: "Save", target: { role: "button", name: "Save", hints: { box } } });
+  expect(actionOf(at("0 0 60 20"))).toEqual(actionOf(at("0 90 60 20")));
 });

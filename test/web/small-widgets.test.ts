@@ -39,7 +39,11 @@ test("a paragraph is selected whatever it says", async () => {
     <button onmousedown="event.preventDefault()" onclick="save(getSelection().toString().trim())">Share</button>`;
   const site = await open(page("Old words here"));
   await site.learn("Select the paragraph and share it", {}, async (hands) => {
-    await hands.act({ type: "click", at: { x: 20, y: (await site.page.locator("#quote").boundingBox()).y + 5 }, count: 3 });
+    await hands.act({
+      type: "click",
+      at: { x: 20, y: (await site.page.locator("#quote").boundingBox()).y + 5 },
+      count: 3,
+    });
     await hands.click("button");
   });
   site.html = page("Something new");
@@ -53,7 +57,11 @@ test("a double click that only selects its item is made again", async () => {
     <div id=editor hidden><input aria-label=Title><button onclick="save($('input').value)">Save</button></div>`;
   const site = await open(page(0));
   await site.learn("Retitle the notes as {title}", { title: "Plans" }, async (hands) => {
-    await hands.act({ type: "click", at: { x: 20, y: (await site.page.locator("#item").boundingBox()).y + 5 }, count: 2 });
+    await hands.act({
+      type: "click",
+      at: { x: 20, y: (await site.page.locator("#item").boundingBox()).y + 5 },
+      count: 2,
+    });
     await hands.fill("input", "Plans");
     await hands.click("button");
   });

@@ -64,10 +64,7 @@ export function withOpenEnd(steps: Step[]): Step[] {
 }
 
 function isAlike(a: Step, b: Step): boolean {
-  const [one, other] = [a, b].map((step) =>
-    JSON.stringify(actionOf(step), (key, value) => (key === "hints" ? undefined : value)),
-  );
-  return one === other;
+  return isDeepStrictEqual(actionOf(a), actionOf(b));
 }
 
 /** The step with what it checked in every round, less whatever spells out one of today's items. */

@@ -7,7 +7,7 @@ import type { Scene } from "../locate/conditions.js";
 import type { Params, Values } from "../params.js";
 import { listsForOne } from "../run/items.js";
 import type { Condition, ControlStep, Skill, Step, Target } from "../skill.js";
-import { actionOf, isControl, targetOf } from "../step.js";
+import { actionOf, isControl, targetOf, withoutHints } from "../step.js";
 import type { StoredSkill } from "../store.js";
 import { canTake } from "./ways.js";
 
@@ -172,7 +172,7 @@ export class Script {
         hasComeTheSameWay &&
         next &&
         next.type !== "ask" &&
-        !isDeepStrictEqual(next, this.step) &&
+        !isDeepStrictEqual(withoutHints(next), withoutHints({ ...this.step })) &&
         canTake(steps.slice(this.index), scene)
       );
     });
