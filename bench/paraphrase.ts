@@ -1,4 +1,4 @@
-// How often the right skill is among the five that are proposed for a goal in new words.
+// How often the right skill is among those proposed for a goal in new words.
 // npx tsx bench/paraphrase.ts [folder] [--verbose]. The folder has WebArena Verified's goals and the plan of its templates.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -74,7 +74,9 @@ async function measure(embedder: Embedder, appOf: (site: string) => string): Pro
     if (flags.verbose && ranks.at(-1) === -1) console.log(`  ${hit ? "worded like another skill" : "missed"}: ${goal}`);
   }
   const share = (count: number): string => `${count} (${((count / ranks.length) * 100).toFixed(1)}%)`;
-  return `among five ${share(ranks.filter((rank) => rank >= 0).length)}, first ${share(ranks.filter((rank) => rank === 0).length)}`;
+  return [1, 5, 20]
+    .map((top) => `top ${top}: ${share(ranks.filter((rank) => rank >= 0 && rank < top).length)}`)
+    .join(", ");
 }
 
 console.log(`${questions.length} paraphrases of ${templates.length} skills`);

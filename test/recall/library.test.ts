@@ -79,7 +79,7 @@ test("a scope sees nothing of another's", async () => {
   const own = Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`own-${n}`, `Open door ${n}`]));
   const b = await knowing(own, { store, scope: "b" });
   const seen = [await missOf(b, "Track the parcel 7"), await b.skills.list(), await b.skills.export()];
-  expect(seen[0].nearest).toHaveLength(5);
+  expect(seen[0].nearest).toHaveLength(6);
   expect(JSON.stringify(seen)).not.toContain("parcel");
   await expect(b.skills.stats("parcel")).rejects.toMatchObject({ code: "unknown_skill" });
 });

@@ -71,6 +71,9 @@ test.each([
   "Refund the invoice of Acme even though it is late",
   "Refund the invoice of Acme -> close it",
   "Refund the invoice of Acme twice",
+  "Refund the invoice of Acme at noon",
+  "Refund the invoice of Acme Labs in cash",
+  "Refund the invoice of Acme or Globex",
   "Refund the invoice of Acme tomorrow",
   "Refund the invoice of Acme 3 times",
   "Refund the invoice of Acme using store credit",
@@ -108,7 +111,7 @@ test("a miss says why, and names the nearest skills", async () => {
   expect((await missOf(agent, "Move a to b to c")).reasons.join()).toMatch(/skill move.*more than one way/);
   const { reasons, nearest } = await missOf(agent, "Switch the wifi off");
   expect(reasons).toEqual([`No skill for ${app} is worded like this goal.`]);
-  expect(nearest).toHaveLength(5);
+  expect(nearest).toHaveLength((await agent.skills.list()).length);
   expect(nearest[0]).toEqual({ id: "wifi", version: 1, phrasing: "Turn wifi on" });
   expect(await agent.recall("Turn wifi on", { app: "https://other.test" })).toBeUndefined();
 });

@@ -67,6 +67,10 @@ const SIGNS_AT_AN_END = [
   new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+\s+\S`, "u"),
   // "Acme before noon"
   /\S\s+(?:before|after|prior to|should)\s/,
+  // "Acme at noon" and "Acme by 5pm", but not "Bank of America" or "Starbucks on Craig Street"
+  new RegExp(String.raw`^(?:\p{Lu}\S*\s+)+${anyOf("at by as in on for with")}(?:\s+[\p{Ll}\d$]\S*)+$`, "u"),
+  // "Acme or Globex"
+  /^(?:\p{Lu}\S*\s+)+or\s+\p{Lu}/u,
   // "Acme tomorrow", but not "2020 or later"
   new RegExp(String.raw`(?<=\S)(?<!\b(?:and|or|the))\s+${WHEN_OR_HOW}$`, "u"),
 ];

@@ -11,7 +11,7 @@ import { type Match, recall } from "./recall.js";
 /** Why `agent.recall` found nothing. */
 export interface Miss {
   reasons: string[];
-  /** Up to five skills that may be replayed, the most similar first. Five or fewer phrasings are not ranked. */
+  /** Up to twenty skills that may be replayed, the most similar first. Five or fewer phrasings are not ranked. */
   nearest: { id: string; version: number; phrasing: string }[];
 }
 

@@ -9,7 +9,10 @@ import { type Chapter, ensure, type Wording } from "./phrasebook.js";
 import { Scan } from "./scan.js";
 import { usableVersions } from "./versions.js";
 
-const PROPOSALS = 5;
+/** Generous, since a model reads them all in one call, and a skill that is left out costs a whole run of the doer. */
+const PROPOSALS = 20;
+/** So few wordings are not worth embedding. */
+const FEW = 5;
 /** Within what every vendor takes in one request. */
 const BATCH = 96;
 /** Quotations, and any word after the first that begins as a name or a figure does. */
@@ -26,7 +29,7 @@ interface Space {
 
 const spaces = new WeakMap<Chapter, Map<string, Space>>();
 
-/** Up to five skills that may be replayed, nearest first. With no more than five wordings, nothing is embedded. */
+/** The skills that may be replayed, nearest first. */
 export async function propose(run: Run, app: string, chapter: Chapter, hasVerifier: boolean): Promise<StoredSkill[]> {
   const skillsOf = (wordings: Wording[]): StoredSkill[] => {
     const byId = new Map<string, StoredSkill>();
@@ -39,14 +42,14 @@ export async function propose(run: Run, app: string, chapter: Chapter, hasVerifi
     }
     return [...byId.values()].slice(0, PROPOSALS);
   };
-  if (chapter.wordings.length <= PROPOSALS) return skillsOf(chapter.wordings);
+  if (chapter.wordings.length <= FEW) return skillsOf(chapter.wordings);
 
   const query = await queryOf(run);
   if (!query) return [];
   const space = await spaceOf(run, chapter, digest([run.settings.embedder.name, query.length, app]));
   if (!(await catchUp(run, chapter, space))) return [];
   // Several wordings may be one skill's, or belong to skills that are gone or out of service.
-  for (let count = PROPOSALS * 4; ; count *= 4) {
+  for (let count = PROPOSALS * 2; ; count *= 4) {
     const keys = await until(run.signal, space.index.nearest(query, count));
     const skills = skillsOf(keys.flatMap((key) => space.wordings.get(key) ?? []));
     if (skills.length === PROPOSALS || keys.length < count) return skills;
