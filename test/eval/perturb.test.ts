@@ -1,6 +1,7 @@
 import sharp from "sharp";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { perturb, profiles, startArena } from "../../src/eval/index.js";
+import { createAgent, memoryStore } from "../../src/index.js";
 import { android } from "../../src/platforms/android/index.js";
 import { launchBrowser, playwright } from "../../src/platforms/playwright/index.js";
 import { fakeExecutor } from "../../src/testing/index.js";
@@ -183,6 +184,23 @@ describe("on the web", () => {
     expect(await facts()).toEqual(before);
     await page.reload();
     expect(await facts()).toEqual(before);
+  });
+
+  test("replay finds its place after a pop-up whose dismissal closes a menu, and after a crash", async () => {
+    await using page = await browser.newPage();
+    const store = memoryStore();
+    const { goal, start, params, verify, reset, doer } = arena.tasks.find(({ id }) => id === "refund-corvid");
+    async function run(executor, more) {
+      await reset();
+      await using agent = createAgent({ executor, store });
+      const remedies = [];
+      agent.on("recovery", ({ remedy }) => remedies.push(remedy));
+      return [(await agent.run(goal, { start, params, ...more })).status, verify(), ...remedies];
+    }
+    await run(playwright({ page }), { verify, reset, doer });
+    const under = (profile) => run(perturb(playwright({ page }), profile));
+    expect(await under("popup_security")).toEqual(["succeeded", true, "dismiss", "backtrack"]);
+    expect(await under("state_reset_home")).toEqual(["succeeded", true, "reopen"]);
   });
 
   test("an interruption is in the page, outlasts a reload, and goes when it is undone", async () => {

@@ -104,8 +104,8 @@ export class Recovery {
     if (exit) return this.#takeExit(tree, exit, found, "rule");
     if (hasTextField(tree, overlay)) return undefined;
 
-    // Backing out agrees to nothing, in any language.
-    if (!hasTried && this.mayTry(found, "escape")) {
+    // Backing out agrees to nothing, in any language. Past a banner, though, it would reach the app.
+    if (overlay.modal !== false && !hasTried && this.mayTry(found, "escape")) {
       await this.#perform(
         tree,
         run.surface.platform === "android" ? { type: "back" } : { type: "key", keys: "Escape" },

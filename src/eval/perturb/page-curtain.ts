@@ -88,6 +88,7 @@ function draw(card: Card & { isBusy: boolean; style: string }): Host {
     const { activeElement } = document;
     panel.popover = "manual";
     panel.showPopover();
+    (root.activeElement as HTMLElement | null)?.blur();
     (activeElement as HTMLElement | null)?.focus({ preventScroll: true });
   }
   return host;
