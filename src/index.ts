@@ -29,6 +29,7 @@ export function createAgent(options: AgentOptions): Agent {
     executors: new Map(Object.entries(executors)),
     doer: doer ?? (models.doer && modelDoer(models.doer)),
     confirm,
+    around: options.around,
     models,
     cover,
     embedder: options.embedder ?? models.embed?.embedder ?? ngramEmbedder,

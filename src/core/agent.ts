@@ -26,6 +26,8 @@ export interface Agent extends EventEmitter<AgentEvents>, AsyncDisposable {
   recall(goal: string, options?: RecallOptions): Promise<Recalled | undefined>;
   readonly skills: SkillLibrary;
   readonly store: SkillStore;
+  /** Each executor's. */
+  readonly platforms: readonly string[];
   /** A person's answer to an uncertain run. */
   settle(key: string, fate: "done" | "not-done"): Promise<void>;
   /** Stops the runs under way and closes what the SDK opened, never the host's page. */
@@ -45,6 +47,7 @@ export interface Recalled {
 export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   readonly skills: Library;
   readonly store: SkillStore;
+  readonly platforms: readonly string[];
   readonly #settings: Settings;
   readonly #running = new Map<Promise<unknown>, AbortController>();
   #closing?: Promise<void>;
@@ -53,6 +56,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     super();
     this.#settings = settings;
     this.store = settings.store;
+    this.platforms = [...settings.executors.values()].map(({ platform }) => platform);
     this.skills = this.#library(this.#emit);
   }
 
@@ -73,7 +77,12 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     return runMany({ run, isClosed: () => this.#closing !== undefined }, goal, rows, options);
   }
 
-  async #run(goal: string, options: RunOptions, settings: Settings): Promise<RunResult> {
+  #run(goal: string, options: RunOptions, settings: Settings): Promise<RunResult> {
+    const run = (): Promise<RunResult> => this.#execute(goal, options, settings);
+    return settings.around ? settings.around(run) : run();
+  }
+
+  async #execute(goal: string, options: RunOptions, settings: Settings): Promise<RunResult> {
     const stop = new AbortController();
     const unlink = link(
       options.signal,

@@ -8,6 +8,7 @@ import type { Executor } from "./executor.js";
 import type { Gate } from "./gate.js";
 import { type Embedder, type Model, type Models, ROLES } from "./model/model.js";
 import type { Params } from "./params.js";
+import type { RunResult } from "./result.js";
 import { isSecret } from "./secret.js";
 import { type Check, checkSchema } from "./skill.js";
 import type { SkillStore } from "./store.js";
@@ -37,6 +38,8 @@ export interface AgentOptions {
   recovery?: boolean;
   /** Asked before agreeing to something, such as an overlay that closes only by accepting. Omitted: refused. */
   confirm?: (request: { reason: string }) => boolean | Promise<boolean>;
+  /** Called for each run, a batch's rows included, to make it: as inside a span, or a context for logs. */
+  around?: (run: () => Promise<RunResult>) => Promise<RunResult>;
   timeouts?: Partial<Timeouts>;
 }
 
@@ -140,6 +143,7 @@ const agentOptions = z.strictObject({
   heal: z.boolean().optional(),
   recovery: z.boolean().optional(),
   confirm: fn.optional(),
+  around: fn.optional(),
   timeouts: z
     .strictObject({ stepMs: duration, commitMs: duration, verifyMs: duration, callMs: duration })
     .partial()

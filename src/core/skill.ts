@@ -197,6 +197,8 @@ export const skillSchema = z.strictObject({
   /** The version that this one heals. */
   parent: z.int().min(1).optional(),
   app: z.string(),
+  /** The path in the app at which it was taught. Hosts that are given no `start` use it. */
+  start: z.string().startsWith("/").optional(),
   phrasings: z.array(phrasing).min(1),
   params: z.record(nameSchema, param),
   outputs: z.array(z.string()),

@@ -17,6 +17,28 @@ it("a check is kept with its skill, and verifies a replay that brings none", asy
   expect(await agentWith().run("Add customer {who} in {town}", renamed)).toMatchObject(failed("verify_failed"));
 });
 
+it("a skill on probation is proved by its own check", async () => {
+  const { agentWith, statuses } = await taught({}, { verify: inTable("{name}"), reset: undefined });
+  expect(await statuses()).toEqual(["probation"]);
+  expect(await agentWith().run("Add customer Bob in Graz", { start })).toMatchObject({ ...replayed, verified: true });
+  expect(await statuses()).toEqual(["active"]);
+});
+
+it("after a commit of unknown fate, a stored check of a file settles the key, and one of the screen does not", async () => {
+  const folder = await mkdtemp(join(tmpdir(), "checks-"));
+  onTestFinished(() => rm(folder, { recursive: true }));
+  const made = shop({ scripts: [add("Ada", "Bern")] });
+  made.world.onAdd = () => writeFile(join(folder, "Ada"), "");
+  await made.add("Ada", { verify: { is: "file", path: join(folder, "{name}") } });
+  Object.assign(made.world, { status: 500, onAdd() {} });
+  const again = (verify) => made.add("Bob", { key: "bob", verify }, made.agentWith());
+  expect(await again()).toMatchObject({ status: "uncertain" });
+  expect(await again({ is: "not", check: inTable("No {name}") })).toMatchObject({ status: "uncertain" });
+  await writeFile(join(folder, "Bob"), "");
+  expect(await again()).toMatchObject({ status: "succeeded", verified: true });
+  expect(made.count("Bob")).toBe(1);
+});
+
 it("a check that spells out today's values is used, and not kept", async () => {
   const { agent, app } = shop({ scripts: [add("Ada", "Bern")] });
   const result = await agent.run("Add customer Ada in Bern", { start, verify: inTable("Ada"), reset: app.reset });

@@ -11,6 +11,8 @@ import { type BatchOptions, rowsOf } from "./rows.js";
 export interface RunManyOptions extends BatchOptions, Omit<RunOptions, "key" | "reset" | "trials"> {
   /** Used in place of the agent's first executor, each for one row at a time. The host closes them. */
   pool?: readonly Executor[];
+  /** Once it fires no row is begun. Unlike `signal`, it lets those under way end. */
+  drain?: AbortSignal;
   /** Called as each row ends. If it throws, that is mentioned in the row's notes. */
   onProgress?: (progress: Progress, row: RowResult) => unknown;
 }
@@ -33,6 +35,7 @@ const isExecutor = (value: unknown): boolean =>
 const optionsSchema = z.object({
   pool: z.array(z.custom(isExecutor, "expected an executor")).min(1).optional(),
   onProgress: z.custom((value) => typeof value === "function", "expected a function").optional(),
+  drain: z.instanceof(AbortSignal).optional(),
   reset: noReset,
 });
 
@@ -43,7 +46,7 @@ export async function runMany(
   options: RunManyOptions,
 ): Promise<BatchResult> {
   check(optionsSchema, options ?? {}, "options for runMany");
-  const { pool = [undefined], onProgress, ...batch } = { ...options };
+  const { pool = [undefined], onProgress, drain, ...batch } = { ...options };
   const { idColumn, ...runOptions } = batch;
   const rows = rowsOf(goal, given, batch);
   const waiting = rows.values();
@@ -54,7 +57,7 @@ export async function runMany(
 
   /** Gives nothing once there is no row to begin. */
   async function runNext(executor: Executor | undefined): Promise<RowResult | undefined> {
-    if (hasStoreFailed || runner.isClosed() || options.signal?.aborted) return undefined;
+    if (hasStoreFailed || runner.isClosed() || options.signal?.aborted || drain?.aborted) return undefined;
     const brokenFor = breakdowns.get(executor) ?? 0;
     if (brokenFor >= MAX_BREAKDOWNS) return undefined;
     const { done, value } = waiting.next();

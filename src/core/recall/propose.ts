@@ -7,7 +7,7 @@ import { fill, parseTemplate } from "../template.js";
 import { until } from "../time.js";
 import { type Chapter, ensure, type Wording } from "./phrasebook.js";
 import { Scan } from "./scan.js";
-import { usableVersions } from "./versions.js";
+import { versionsForRun } from "./versions.js";
 
 /** Generous, since a model reads them all in one call, and a skill that is left out costs a whole run of the doer. */
 const PROPOSALS = 20;
@@ -34,7 +34,7 @@ export async function propose(run: Run, app: string, chapter: Chapter, hasVerifi
   const skillsOf = (wordings: Wording[]): StoredSkill[] => {
     const byId = new Map<string, StoredSkill>();
     for (const { versions } of wordings) {
-      const [best] = usableVersions(
+      const [best] = versionsForRun(
         versions.map(({ stored }) => stored),
         hasVerifier,
       );

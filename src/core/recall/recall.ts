@@ -5,7 +5,7 @@ import type { StoredSkill } from "../store.js";
 import { asType, bind } from "./bind.js";
 import type { Phrasebook } from "./phrasebook.js";
 import { type Sentence, sentenceOf } from "./tokens.js";
-import { explainStanding, trusted, usableVersions } from "./versions.js";
+import { explainStanding, trusted, versionsForRun } from "./versions.js";
 
 export interface Request {
   goal: string;
@@ -41,7 +41,7 @@ export function recall(book: Phrasebook, { goal, params, app, hasVerifier }: Req
   const notes: string[] = [];
   const fits = book.candidates(app, sentence.tokens).flatMap((wording) => {
     const versions = wording.versions.map(({ stored }) => stored);
-    const [best, ...rest] = usableVersions(versions, hasVerifier);
+    const [best, ...rest] = versionsForRun(versions, hasVerifier);
     const stored = best ?? trusted(versions.reduce((a, b) => (b.skill.version > a.skill.version ? b : a)));
     const phrasing = wording.versions.find((each) => each.stored.skill === stored.skill)?.phrasing;
     const binding = phrasing && bindSkill(stored.skill, phrasing, sentence, params);

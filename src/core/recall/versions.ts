@@ -35,6 +35,13 @@ export function usableVersions(versions: readonly StoredSkill[], hasVerifier: bo
   return [...withStatus("active"), ...(hasVerifier ? withStatus("probation") : [])];
 }
 
+/** `usableVersions` for a run, which has a verifier if it brings one or the version has a check of its own. */
+export function versionsForRun(versions: readonly StoredSkill[], bringsVerifier: boolean): StoredSkill[] {
+  return usableVersions(versions, true).filter(
+    ({ skill, standing }) => bringsVerifier || standing.status === "active" || skill.verify !== undefined,
+  );
+}
+
 /** Why a version is not replayed, and what would change that. */
 export function explainStanding({ skill: { id, version }, standing: { status, reason } }: StoredSkill): string {
   const approval = `review it, then call agent.skills.approve("${id}", ${version})`;

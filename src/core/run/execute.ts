@@ -9,7 +9,6 @@ import { checkSameRequest, claimKey, isSameRequest, requestOf } from "./key.js";
 import { Patience } from "./patience.js";
 import type { Run } from "./run.js";
 import { Task } from "./task.js";
-import { verify } from "./verify.js";
 
 /** `turn` resolves when the executors are free. */
 export async function execute(run: Run, library: Library, turn: () => Promise<void>): Promise<RunResult> {
@@ -68,7 +67,7 @@ async function withKey(run: Run, task: Task, claim: Claim, patience: Patience): 
 }
 
 async function onlyVerify(run: Run, task: Task): Promise<RunResult> {
-  task.verified = (await verify(run, {}))?.passed === true;
+  await task.verifyEarlierWork();
   if (!task.verified)
     throw new PreactError(
       "commit_unknown",

@@ -30,7 +30,7 @@ import { Journal } from "./journal.js";
 import { Surface } from "./surface.js";
 
 /** An agent's options, with the defaults in place. */
-export interface Settings extends Pick<AgentOptions, "doer" | "confirm"> {
+export interface Settings extends Pick<AgentOptions, "doer" | "confirm" | "around"> {
   executors: ReadonlyMap<string, Executor>;
   models: Models;
   embedder: Embedder;

@@ -29,6 +29,12 @@ export function checkToKeep(run: Run, program: Program): Pick<Skill, "verify"> {
   return {};
 }
 
+/** Whether it can judge a run that is over. The screen and the outputs went with that run. */
+export function outlastsRun(check: Check): boolean {
+  if (check.is === "all" || check.is === "any") return check.of.every(outlastsRun);
+  return check.is === "not" ? outlastsRun(check.check) : check.is === "http" || check.is === "file";
+}
+
 /** A stored check goes by the skill's names for the values, whatever the host calls them. */
 export function adoptCheck(run: Run, check: Check, params: Params): void {
   const verifier = run.settings.verifierOf(check, run.home);

@@ -3,8 +3,9 @@ import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
 import { polish } from "../model/polish.js";
 import { usageLess } from "../model/usage.js";
+import { isCheck } from "../options.js";
 import { findSkill } from "../recall/find.js";
-import type { Match } from "../recall/recall.js";
+import { type Match, recall } from "../recall/recall.js";
 import { widen } from "../recall/widen.js";
 import { Script } from "../replay/script.js";
 import { borrowSignIn } from "../replay/sign-in.js";
@@ -22,7 +23,8 @@ import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
 import { DoerSession } from "./session.js";
-import { adoptCheck, checkToKeep } from "./stored-check.js";
+import { startToKeep } from "./start.js";
+import { adoptCheck, checkToKeep, outlastsRun } from "./stored-check.js";
 import { healOf, keeping, type Proposal, submit } from "./submit.js";
 import { hasSideEffects, passesAlready, verify } from "./verify.js";
 
@@ -78,6 +80,21 @@ export class Task {
     }
   }
 
+  /** Acts on nothing, and asks ground truth whether an earlier run did the task. */
+  async verifyEarlierWork(): Promise<void> {
+    const run = this.#run;
+    const { verify: given, params = {} } = run.options;
+    if (isCheck(given) && !outlastsRun(given)) return;
+    if (!given || isCheck(given)) this.#app = await run.findApp();
+    if (!given) {
+      const book = await this.#library.phrasebook();
+      const { match } = recall(book, { goal: run.goal, params, app: this.#app, hasVerifier: false });
+      const check = match?.stored.skill.verify;
+      if (check && outlastsRun(check)) adoptCheck(run, check, match.params);
+    }
+    this.verified = (await verify(run, {}))?.passed === true;
+  }
+
   /** Gives nothing if the task is the doer's. */
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
@@ -129,6 +146,7 @@ export class Task {
         format: FORMAT,
         id: await this.#library.idFor(this.#app, program, name),
         app: this.#app,
+        ...startToKeep(run),
         ...program,
         ...checkToKeep(run, program),
         cost: usageLess(run.usage),

@@ -22,10 +22,13 @@ export async function launchBrowser({
     );
   });
   const choices = executablePath ? [{ executablePath }] : [{ channel: "chrome" }, {}];
+  // Playwright would close the browser under a host that listens for these so as to stop in its own time.
+  const handleSIGINT = process.listenerCount("SIGINT") === 0;
+  const handleSIGTERM = process.listenerCount("SIGTERM") === 0;
   let cause: unknown;
   for (const choice of choices) {
     try {
-      return await chromium.launch({ headless, ...choice });
+      return await chromium.launch({ headless, handleSIGINT, handleSIGTERM, ...choice });
     } catch (error) {
       cause = error;
     }

@@ -103,7 +103,7 @@ export class Toolbox {
   readonly specs: ToolSpec[];
   readonly #vocabulary: Vocabulary;
 
-  constructor(session: Session, hasPictures: boolean) {
+  constructor(session: Pick<Session, "tools" | "surfaces">, hasPictures: boolean) {
     const tools = Object.entries({ ...(hasPictures ? FOR_PICTURES : FOR_ELEMENTS), ...hostTools(session), ...ENDINGS });
     this.#vocabulary = Object.fromEntries(tools.map(([name, [, entry]]) => [name, entry]));
     this.specs = tools.map(([name, [description, entry]]) => {
@@ -118,7 +118,7 @@ export class Toolbox {
   }
 }
 
-function hostTools({ tools, surfaces }: Session): Tools {
+function hostTools({ tools, surfaces }: Pick<Session, "tools" | "surfaces">): Tools {
   const offered: Tools = {};
   if (tools.length > 0) {
     const shape = {
