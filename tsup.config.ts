@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { defineConfig } from "tsup";
 import { entries } from "./scripts/entries.js";
-import { PAGE_SCRIPT_ID, pageScriptModule } from "./scripts/page-script.js";
+import { VIRTUAL_ID, virtualModule } from "./scripts/page-script.js";
 import { skillJsonSchema } from "./scripts/schema.js";
 
 export default defineConfig({
@@ -16,8 +16,8 @@ export default defineConfig({
     {
       name: "page-script",
       setup(build) {
-        build.onResolve({ filter: new RegExp(`^${PAGE_SCRIPT_ID}$`) }, ({ path }) => ({ path, namespace: "page" }));
-        build.onLoad({ filter: /./, namespace: "page" }, async () => ({ contents: await pageScriptModule() }));
+        build.onResolve({ filter: VIRTUAL_ID }, ({ path }) => ({ path, namespace: "page" }));
+        build.onLoad({ filter: /./, namespace: "page" }, async ({ path }) => ({ contents: await virtualModule(path) }));
       },
     },
   ],

@@ -1,13 +1,13 @@
 import { defineConfig } from "vitest/config";
 import { entries } from "./scripts/entries.js";
-import { PAGE_SCRIPT_ID, pageScriptModule } from "./scripts/page-script.js";
+import { VIRTUAL_ID, virtualModule } from "./scripts/page-script.js";
 
 export default defineConfig({
   plugins: [
     {
       name: "page-script",
-      resolveId: (id) => (id === PAGE_SCRIPT_ID ? id : undefined),
-      load: (id) => (id === PAGE_SCRIPT_ID ? pageScriptModule() : undefined),
+      resolveId: (id) => (VIRTUAL_ID.test(id) ? id : undefined),
+      load: (id) => (VIRTUAL_ID.test(id) ? virtualModule(id) : undefined),
     },
     {
       name: "python",
