@@ -66,6 +66,7 @@ class Gate {
 
 const MAX_REDIRECTS = 20;
 const guards = new WeakSet<object>();
+const changes = new WeakMap<BrowserContext, Promise<unknown>>();
 
 /** For browsers other than Chromium. */
 export async function portableFence(page: Page, isOurs: (page: Page) => boolean, allows: Allows): Promise<() => void> {
@@ -86,8 +87,16 @@ export async function portableFence(page: Page, isOurs: (page: Page) => boolean,
       ? fetchHop(route, allows).catch(() => route.abort().catch(ignoreClosed))
       : stop(route, request);
   guards.add(follow);
-  await Promise.all([page.route("**/*", stop), context.route("**/*", follow)]);
-  return () => void Promise.allSettled([page.unroute("**/*", stop), context.unroute("**/*", follow)]);
+  await inTurn(context, () => page.route("**/*", stop).then(() => context.route("**/*", follow)));
+  const lift = (): Promise<void> => context.unroute("**/*", follow).then(() => page.unroute("**/*", stop));
+  return () => void inTurn(context, lift).catch(ignoreClosed);
+}
+
+/** If one run's routes are removed while the next one's are added, the browser may be left intercepting nothing. */
+function inTurn(context: BrowserContext, change: () => Promise<unknown>): Promise<unknown> {
+  const turn = (changes.get(context) ?? Promise.resolve()).then(change, change);
+  changes.set(context, turn);
+  return turn;
 }
 
 /** Not if its body cannot be copied, as with files, nor if a route of the host's is waiting to answer it. */

@@ -15,6 +15,7 @@ import { PlaywrightExecutor } from "./executor.js";
 import { readNotes } from "./inbox.js";
 import { FIND_API, READ_EVENT, type Wish } from "./protocol.js";
 import { Tape } from "./tape.js";
+import { isChromium } from "./windows.js";
 
 /** What recorded code is given. */
 export interface Driver extends Pick<Session, "goal" | "signal"> {
@@ -69,6 +70,9 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
     const { goal, signal } = session;
     const windows = await executor.windows();
     const page = windows.home;
+    // Elsewhere a driver may fill fields by script, which looks like the app's own work and would be left out.
+    if (!isChromium(page))
+      throw new Unsupported("Only Chromium can be recorded. Teach the skill there, and replay it in any browser.");
     const strangers = page
       .context()
       .pages()

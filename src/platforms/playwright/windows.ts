@@ -220,7 +220,7 @@ export class Windows {
   }
 }
 
-function isChromium(page: Page): boolean {
+export function isChromium(page: Page): boolean {
   return (page.context().browser()?.browserType().name() ?? "chromium") === "chromium";
 }
 
