@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test } from "vitest";
 import { createAgent, memoryStore } from "../../src/index.js";
-import { playwright } from "../../src/platforms/playwright/index.js";
-import { expectSaved, expectStopped, handsOn, open, serve } from "./harness.js";
+import { playwright, recording } from "../../src/platforms/playwright/index.js";
+import { expectSaved, expectStopped, handsOn, isFirefox, open, serve } from "./harness.js";
 
 const TASK = `<button id=task onclick="save('task')">Publish</button>`;
 const publish = (site) => site.learn("Publish it", undefined, ({ click }) => click("#task"));
@@ -37,7 +37,7 @@ test.each([false, true])("links, scripts and redirects do not leave the origin (
   ]) {
     site.html = `<a ${link}>Next</a>`;
     expectStopped(await site.replay(), "origin_blocked");
-    expect(elsewhere.requests).toEqual([]);
+    expect(elsewhere.requests, link).toEqual([]);
   }
   expect(elsewhere.saved).toEqual([]);
   expect((await site.replay(undefined, { allow: [elsewhere.url] })).status).toBe("succeeded");
@@ -58,6 +58,12 @@ test("the host's page works as before after an abort, and a closed one is an err
   await site.page.waitForURL(elsewhere.url);
   await site.page.close();
   expectStopped(await site.replay(), "executor_failed");
+});
+
+test.runIf(isFirefox)("a browser that cannot be recorded is refused before the script runs", async () => {
+  const site = await open(TASK);
+  const doer = recording(({ page }) => page.click("#task"));
+  expectStopped(await site.replay({}, { goal: "Publish it", doer }), "unsupported");
 });
 
 test("with no page it uses a browser of its own, and closes it", async () => {

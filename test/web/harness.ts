@@ -7,6 +7,9 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { launchBrowser, playwright } from "../../src/platforms/playwright/index.js";
 
+/** What is skipped for this is among the limits in docs/web.md. */
+export const isFirefox = process.env.FIREFOX_DRIVER !== undefined;
+
 let browser: Browser;
 beforeAll(async () => {
   // firefox.sh sets these.

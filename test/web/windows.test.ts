@@ -2,7 +2,7 @@
 import { describe, expect, test } from "vitest";
 import { secret } from "../../src/index.js";
 import { recording } from "../../src/platforms/playwright/index.js";
-import { expectSaved, expectStopped, open, serve } from "./harness.js";
+import { expectSaved, expectStopped, isFirefox, open, serve } from "./harness.js";
 
 const list = (onclick) =>
   `<table>${["Acme", "Globex", "Initech"].map((name) => `<tr><td>${name}<td><button id=${name} onclick="const name = id; ${onclick}">Delete</button>`).join("")}</table>`;
@@ -32,7 +32,7 @@ describe("the browser's boxes", () => {
     expectStopped(await site.replay({ name: "Acme" }), "refused");
   });
 
-  test("a script's answer to a prompt is learned", async () => {
+  test.skipIf(isFirefox)("a script's answer to a prompt is learned", async () => {
     const site = await open(list("const why = prompt('Why?'); why && post([name, why]).then(() => alert('Gone'))"));
     const doer = recording(async ({ page }) => {
       page.on("dialog", (dialog) => dialog.accept("closed down"));
@@ -66,7 +66,7 @@ describe("new windows", () => {
     expect(site.page.context().pages()).toEqual([site.page]);
   });
 
-  test("a script is followed into a new tab", async () => {
+  test.skipIf(isFirefox)("a script is followed into a new tab", async () => {
     const site = await open(HOME.replace(/<button.*button>/, "<a href=/form target=_blank rel=opener>Connect</a>"));
     site.answer = pages(0);
     const doer = recording(async ({ page }) => {
@@ -79,7 +79,7 @@ describe("new windows", () => {
   });
 });
 
-describe("a frame of another site", () => {
+describe.skipIf(isFirefox)("a frame of another site", () => {
   async function checkout(portable = false) {
     const bank = await serve(`<label>Card <input></label><button onclick="save($('input').value)">Pay</button>`);
     const origin = bank.url.replace("127.0.0.1", "localhost");

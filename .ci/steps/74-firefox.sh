@@ -1,0 +1,2 @@
+# apt: firefox-esr
+npm run test:firefox

@@ -1,0 +1,3 @@
+# apt: chromium
+# Real editors and pickers, from npm.
+npm run test:editors
