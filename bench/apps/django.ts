@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { copyFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type App, changing, launch, rows } from "./app.js";
-import { pythonWith } from "./install.js";
+import { condaProgram } from "./install.js";
 import type { Gesture } from "./stand-in.js";
 
 const PASSWORD = "only-for-this-benchmark";
@@ -25,7 +25,7 @@ export const django: App = {
   name: "django",
   versions: ["3.2", "5.2"],
   async run({ version, scratch, page }) {
-    const command = pythonWith("django", version);
+    const command = condaProgram("python", "python=3.10", `django=${version}`);
     const python = (...args: string[]): string => execFileSync(command, args, { cwd: scratch, encoding: "utf8" });
     python("-m", "django", "startproject", "demo", ".");
     python("manage.py", "migrate");

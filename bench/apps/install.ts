@@ -13,11 +13,11 @@ export function npmPackage(name: string, version: string): string {
   return installed(join(prefix, "node_modules", name), "npm", args);
 }
 
-/** Gives the path of a Python that has the package. */
-export function pythonWith(name: string, version: string): string {
-  const prefix = join(CACHE, `${name}-${version}`);
-  const args = ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", "python=3.10", `${name}=${version}`];
-  return installed(join(prefix, "bin/python"), "micromamba", args);
+/** Gives the path of a program among these conda-forge packages. An old app needs a runtime of its own time. */
+export function condaProgram(program: string, ...packages: string[]): string {
+  const prefix = join(CACHE, packages.join("-").replaceAll("=", "-"));
+  const args = ["create", "-y", "-q", "-p", prefix, "-c", "conda-forge", ...packages];
+  return installed(join(prefix, "bin", program), "micromamba", args);
 }
 
 function installed(path: string, program: string, args: string[]): string {

@@ -1,7 +1,7 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { type App, changing, launch, rows } from "./app.js";
-import { npmPackage } from "./install.js";
+import { condaProgram, npmPackage } from "./install.js";
 import type { Gesture } from "./stand-in.js";
 
 const SETTINGS = {
@@ -52,7 +52,8 @@ export const nodeRed: App = {
     const settings = join(scratch, "settings.js");
     await writeFile(settings, `module.exports = ${JSON.stringify(SETTINGS)};`);
     const command = join(npmPackage("node-red", version), "red.js");
-    const server = await launch((port) => [command, "-u", scratch, "-s", settings, "-p", port], scratch);
+    const node = condaProgram("node", "nodejs=20");
+    const server = await launch((port) => [node, command, "-u", scratch, "-s", settings, "-p", port], scratch);
     return {
       ...server,
       start: server.url,

@@ -70,3 +70,15 @@ test("a double click that only selects its item is made again", async () => {
   expectSaved(result, "Ideas");
   expect(result.mode).toBe("replay");
 });
+
+test("a code that is read is not the label of the field beside it", async () => {
+  const page = (code) => `<p id=code>${code}</p><input><button onclick="save($('input').value)">Send</button>`;
+  const site = await open(page("aXb"));
+  await site.learn("Copy the code into the field", {}, async (hands) => {
+    await hands.read("#code", "code");
+    await hands.fill("input", "aXb");
+    await hands.click("button");
+  });
+  site.html = page("K7q");
+  expectSaved(await site.replay({}), "K7q");
+});

@@ -101,9 +101,11 @@ function asNamed({ tree, element, wording, nameValues }: Subject): Appearance[] 
 }
 
 function asNameless(subject: Subject): Appearance[] {
-  const { tree, element } = subject;
+  const { tree, element, wording } = subject;
   const [labelled, marked] = [byLabel(subject), byAttribute(subject)];
-  const ways = FIELDS.has(element.role) ? [...labelled, ...marked, {}] : [...marked, {}, ...labelled];
+  // A text that was read, such as a code to copy, stands beside the field today and is not its label.
+  const isFrozen = labelled.some(({ label = "" }) => Object.values(wording.values).map(literal).includes(label));
+  const ways = FIELDS.has(element.role) && !isFrozen ? [...labelled, ...marked, {}] : [...marked, {}, ...labelled];
   // In a record, the text beside a nameless control is that record's own, and so no label.
   const inRecord = tree.closest(element, RECORDS) && !columnOf(tree, element) ? [{}] : [];
   return [...inRecord, ...ways].map((appearance) => ({ name: "", ...appearance }));
