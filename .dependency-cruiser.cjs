@@ -11,7 +11,7 @@ const USES = {
   vision: ["pictures"],
   testing: ["index.ts"],
   eval: ["index.ts", "pictures"],
-  hosts: ["index.ts", "[^/]+/index.ts", "[^/]+/[^/]+/index.ts"],
+  hosts: ["index.ts", "pictures", "[^/]+/index.ts", "[^/]+/[^/]+/index.ts"],
 };
 
 /** The one place that may import each optional peer. */

@@ -73,6 +73,8 @@ export interface RunOptions {
   allow?: string[];
   /** Anything but `true` stops the run. While learning it is asked before every press that might be a commit. */
   beforeCommit?: (step: { intent: string }) => boolean | Promise<boolean>;
+  /** Emits a `picture` after each step. It slows the run. */
+  pictures?: boolean;
   signal?: AbortSignal;
   /** In place of the agent's, for this run. */
   doer?: Doer;
@@ -164,6 +166,7 @@ const runOptions = z
     key: z.string().min(1),
     allow: z.array(z.string().min(1)),
     beforeCommit: fn,
+    pictures: z.boolean(),
     signal: z.instanceof(AbortSignal),
     doer,
     budget: z.strictObject({ actions: z.int().min(0), ms: duration, tokens: z.int().min(0) }).partial(),

@@ -71,6 +71,8 @@ export interface Remedy extends Pick<Diagnosis, "intent" | "trouble"> {
 export interface AgentEvents {
   start: [event: { goal: string; skill?: { id: string; version: number } }];
   step: [event: StepReport];
+  /** With `pictures`: the screen after the latest step, with every secret covered. */
+  picture: [event: { png: Uint8Array }];
   /** A commit's fate is settled, or has been given up on. */
   commit: [event: Commit];
   /** The app no longer fits the skill. A takeover by the doer may follow. */

@@ -202,8 +202,15 @@ export const skillSchema = z.strictObject({
   phrasings: z.array(phrasing).min(1),
   params: z.record(nameSchema, param),
   outputs: z.array(z.string()),
-  /** What the run that taught it asked of models. */
-  cost: z.strictObject({ modelCalls: z.number(), inputTokens: z.number(), outputTokens: z.number() }).optional(),
+  /** What the run that taught it asked of models, and how long its doer took. */
+  cost: z
+    .strictObject({
+      modelCalls: z.number(),
+      inputTokens: z.number(),
+      outputTokens: z.number(),
+      ms: z.number().optional(),
+    })
+    .optional(),
   steps,
   /** Verifies each replay that brings no verifier of its own. */
   verify: checkSchema.optional(),

@@ -11,6 +11,7 @@ import type { Json } from "../params.js";
 import { readingOf } from "../readings.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
+import { sendPicture } from "../run/picture.js";
 import type { Run } from "../run/run.js";
 import type { Step } from "../skill.js";
 import { isControl, targetOf } from "../step.js";
@@ -35,7 +36,8 @@ type Bearing = Aim | Obstacle | undefined;
 
 /** How the current step has gone so far. */
 class Tries {
-  readonly startedAt = performance.now();
+  /** Moved on by the time that the host took to answer, which is not the step's. */
+  startedAt = performance.now();
   rung: Rung = "exact";
   misses = 0;
   ignored = 0;
@@ -66,9 +68,11 @@ class Player {
     let bearing: Bearing;
     try {
       for (let step = this.#next(); step; step = this.#next()) {
+        const done = this.#attempt.steps.length;
         if (isControl(step)) bearing = await enter(this.#attempt, this.#script, step);
         else if (!bearing) bearing = (await this.#look(step)).aim;
         else bearing = await (isObstacle(bearing) ? this.#getPast(bearing) : this.#take(step, bearing));
+        if (this.#run.options.pictures && this.#attempt.steps.length > done) bearing = await this.#pose();
       }
     } catch (error) {
       if (error instanceof StepError || !PreactError.is(error)) throw error;
@@ -79,6 +83,12 @@ class Player {
         error.code === "unsupported" || error.code === "target_missing",
       );
     }
+  }
+
+  /** The picture's time is no step's, and the next one is aimed afresh after it. */
+  async #pose(): Promise<undefined> {
+    await sendPicture(this.#attempt);
+    this.#tries = new Tries();
   }
 
   #next(): Step | undefined {
@@ -123,8 +133,10 @@ class Player {
     const earlier = repeatedBy(this.#attempt, step, aim);
     if (earlier) throw this.#failure("commit_repeated", `it would repeat what was sent already: ${earlier.intent}.`);
     if (this.#asksFirst(step)) {
+      const askedAt = performance.now();
       await run.host.askBeforeCommit(this.#intentOf(step));
       this.#tries.approved = step;
+      this.#tries.startedAt += performance.now() - askedAt;
       // The answer may have taken minutes, so the step is aimed again.
       return undefined;
     }

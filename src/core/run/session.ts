@@ -17,6 +17,7 @@ import { link, sleep, until } from "../time.js";
 import { type Attempt, outputText } from "./attempt.js";
 import { doDeed } from "./deed.js";
 import { describeAction, maskMoment } from "./doings.js";
+import { sendPicture } from "./picture.js";
 import { type Grounded, Pointer } from "./pointer.js";
 import { Typist } from "./typist.js";
 import { witness } from "./witness.js";
@@ -175,6 +176,7 @@ export class DoerSession {
     }
     this.#moments.push(moment);
     attempt.report({ intent, rung: "doer", commit }, startedAt);
+    await sendPicture(attempt);
     if (await reopenAfter(attempt, moment, intent, (target) => this.#beginAgain(target))) return result;
 
     if (this.#mandate.canResume?.(moment.after, this)) {

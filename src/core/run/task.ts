@@ -131,7 +131,9 @@ export class Task {
 
   async #learn(): Promise<void> {
     const run = this.#run;
+    const startedAt = performance.now();
     const session = await this.#doFromScratch();
+    const ms = Math.round(performance.now() - startedAt);
     const recording = session.recording(true);
     if (!run.settings.learn || recording.moments.length === 0) return;
     await this.#submit(async () => {
@@ -149,7 +151,7 @@ export class Task {
         ...startToKeep(run),
         ...program,
         ...checkToKeep(run, program),
-        cost: usageLess(run.usage),
+        cost: { ...usageLess(run.usage), ms },
       } as const;
       return { skill, lessons: [{ steps: program.steps, recording }] };
     });

@@ -1,6 +1,7 @@
 // What changed between two versions of a skill, line by line.
 import { diffArrays } from "diff";
 import { describeCondition } from "../../core/compile/intent.js";
+import { digest } from "../../core/digest.js";
 import type { Condition, Skill, Step } from "../../index.js";
 
 export interface DiffLine {
@@ -10,16 +11,17 @@ export interface DiffLine {
   text: string;
 }
 
-/** Lines are compared by `data`, so that a change which their words do not show is found too. */
+/** Lines are compared by a digest of their data, so that a change which their words do not show is found too. */
 interface Line {
   depth: number;
   text: string;
   data: string;
+  key: string;
 }
 
 /** Every line of both versions, in order. Hints and costs, which do not change what a skill does, are left out. */
 export function diffSkills(from: Skill, to: Skill): DiffLine[] {
-  const comparator = (a: Line, b: Line): boolean => a.data === b.data && a.depth === b.depth;
+  const comparator = (a: Line, b: Line): boolean => a.key === b.key;
   const lines = diffArrays(linesOf(from), linesOf(to), { comparator }).flatMap(({ added, removed, value }) =>
     value.map((line) => ({ ...line, change: added ? "added" : removed ? "removed" : "same" }) as const),
   );
@@ -63,11 +65,7 @@ function stepLines(steps: Step[], depth: number): Line[] {
   });
 }
 
-function line(depth: number, text: string, data: unknown = text): Line {
-  const canonical = (key: string, value: unknown): unknown => {
-    if (key === "hints") return undefined;
-    const isRecord = typeof value === "object" && value !== null && !Array.isArray(value);
-    return isRecord ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => a.localeCompare(b))) : value;
-  };
-  return { depth, text, data: JSON.stringify(data, canonical) };
+function line(depth: number, text: string, source: unknown = text): Line {
+  const data = JSON.stringify(source, (key, value) => (key === "hints" ? undefined : value));
+  return { depth, text, data, key: digest([depth, JSON.parse(data)]) };
 }
