@@ -17,6 +17,7 @@ const USES = {
 /** The one place that may import each optional peer. */
 const PEERS = {
   "playwright-core": "platforms/playwright|eval",
+  "@playwright/test": "hosts/playwright-test",
   "@grpc": "platforms/android",
   "@crowecawcaw/xa11y|clipboardy": "platforms/desktop|gate/verifiers/clipboard",
   "@anthropic-ai/sdk": "providers/anthropic",

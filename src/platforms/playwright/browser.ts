@@ -39,7 +39,7 @@ export async function launchBrowser({
   });
 }
 
-function findChromium(): string | undefined {
+export function findChromium(): string | undefined {
   const directories = (process.env.PATH ?? "").split(delimiter);
   const candidates = PROGRAM_NAMES.flatMap((name) => directories.map((directory) => join(directory, name)));
   return process.env.CHROME_PATH || candidates.find((path) => existsSync(path));

@@ -1,0 +1,14 @@
+export interface Line {
+  text: string;
+  /** Of the dot, as `#rrggbb`. */
+  colour: string;
+}
+
+/** Somewhere to draw the pill. */
+export interface View {
+  /** With no line, hides it. Resolves once the screen shows the change, and never rejects. */
+  draw(line: Line | undefined): Promise<void>;
+  /** Whether a pointer passes through it. */
+  readonly isClickThrough: boolean;
+  close(): void;
+}

@@ -1,0 +1,97 @@
+// Targets as Playwright locators. Those are strict, so a test stops where several elements fit, as a replay does.
+import { DIALOGS, MESSAGES, RECORDS, TEXT_FIELDS } from "../../../core/locate/roles.js";
+import type { Container, RecordIdentity, Target } from "../../../core/skill.js";
+import { fill } from "../../../core/template.js";
+import { hasWildcard, quote, type Texts, unexportable } from "./texts.js";
+
+const PADDING = String.raw`\s*`;
+const NEXT_FIELD = "xpath=following::*[self::input or self::select or self::textarea][1]";
+
+export class Locators {
+  readonly #texts: Texts;
+  /** The rows and dialogs that several steps share, by their code. */
+  readonly #names = new Map<string, string>();
+
+  constructor(texts: Texts) {
+    this.#texts = texts;
+  }
+
+  get declarations(): string[] {
+    return [...this.#names].map(([code, name]) => `const ${name} = ${code};`);
+  }
+
+  of(target: Target): string {
+    const { role, name, label, within, record, attributes = {}, crop } = target;
+    if (crop) throw unexportable("it knows an icon by its pixels");
+    if (DIALOGS.has(role) && name && !within && !record) return this.#container({ role, name });
+    const place = within ? this.#container(within) : "page";
+    const scope = record ? this.#record(place, record) : place;
+    const filters = Object.entries(attributes).map(([key, text]) => `.and(page.locator(${this.#css(key, text)}))`);
+    if (record?.role === role && name === undefined) return scope + filters.join("");
+    const own = label === undefined ? this.#byRole(scope, role, name) : this.#byLabel(scope, label, target);
+    return own + filters.join("");
+  }
+
+  #byRole(scope: string, role: string, name: string | undefined): string {
+    if (role === "text" || role === "generic") return name ? this.#byText(scope, name) : `${scope}.locator("*")`;
+    const any = `${scope}.getByRole(${quote(role)})`;
+    if (!name) return any;
+    // To Playwright, these have no name.
+    if (MESSAGES.has(role)) return `${any}.filter({ hasText: ${this.#texts.matching(name, PADDING)} })`;
+    if (RECORDS.has(role)) return `${any}.filter({ has: ${this.#byText("page", name)} })`;
+    const exact = hasWildcard(name) ? "" : ", exact: true";
+    return `${scope}.getByRole(${quote(role)}, { name: ${this.#texts.matching(name)}${exact} })`;
+  }
+
+  #byText(scope: string, text: string): string {
+    return `${scope}.getByText(${this.#texts.matching(text, PADDING)}${hasWildcard(text) ? "" : ", { exact: true }"})`;
+  }
+
+  #byLabel(scope: string, label: string, { role, name, record }: Target): string {
+    if (record || name || !(TEXT_FIELDS.has(role) || role === "text")) {
+      throw unexportable(`it finds a ${role} by the column or text "${label}", which Playwright's locators cannot`);
+    }
+    return `${this.#byText(scope, label)}.locator(${quote(role === "text" ? "xpath=following::*[1]" : NEXT_FIELD)})`;
+  }
+
+  #container({ role, name }: Container): string {
+    const any = this.#byRole("page", role, undefined);
+    if (!name) return any;
+    const named = this.#byRole("page", role, name);
+    if (!DIALOGS.has(role)) return this.#declare(role, named);
+    // A dialog without a name goes by its heading.
+    return this.#declare("dialog", `${named}\n  .or(${any}.filter({ has: ${this.#byRole("page", "heading", name)} }))`);
+  }
+
+  #record(place: string, { role, depth, has }: RecordIdentity): string {
+    if (depth) throw unexportable("it picks a card that has no role, which Playwright's locators cannot do safely");
+    const filters = has.map(({ text, anyCase }) => {
+      const shown = anyCase ? `page.getByText(${this.#texts.pattern(text, PADDING)}i)` : this.#byText("page", text);
+      return `\n  .filter({ has: ${shown} })`;
+    });
+    return this.#declare(role, this.#byRole(place, role, undefined) + filters.join(""));
+  }
+
+  #css(key: string, template: string): string {
+    const escaped = (text: string): string =>
+      text.replace(/[^\w-]/gu, (mark) => `\\${mark.codePointAt(0)?.toString(16)} `);
+    const value = fill(template, this.#texts.values);
+    if (key !== "class") return quote(`[${escaped(key)}="${value.replace(/["\\\n]/g, escaped)}"]`);
+    return quote(
+      value
+        .split(/\s+/)
+        .map((name) => `.${escaped(name)}`)
+        .join(""),
+    );
+  }
+
+  /** One that depends on what a step reads cannot be declared ahead of the steps. */
+  #declare(role: string, code: string): string {
+    if (code.includes("outputs[")) return code;
+    const stem = /^(row|dialog)$/.test(role) ? role : "part";
+    const count = [...this.#names.values()].filter((name) => name.startsWith(stem)).length;
+    const name = this.#names.get(code) ?? `${stem}${count > 0 ? count + 1 : ""}`;
+    this.#names.set(code, name);
+    return name;
+  }
+}

@@ -1,0 +1,133 @@
+// Playwright's own runner, on a copy of project/, against the built package.
+import { execFile } from "node:child_process";
+import { cpSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { createAgent, memoryStore, secret } from "preact-sdk";
+import { startArena } from "preact-sdk/eval";
+import { playwright } from "preact-sdk/playwright";
+import { exportTest } from "preact-sdk/playwright-test";
+import { expect, onTestFinished, test } from "vitest";
+import { findChromium } from "../../src/platforms/playwright/browser.js";
+import { newPage, open } from "../web/harness.js";
+
+function newProject() {
+  mkdirSync(".cache", { recursive: true });
+  const folder = resolve(mkdtempSync(".cache/playwright-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  cpSync("test/playwright-test/project", folder, { recursive: true });
+  return folder;
+}
+
+/** Gives each test's result, by its title. */
+async function runIn(cwd, args, env) {
+  const command = [resolve("node_modules/@playwright/test/cli.js"), "test", "--reporter=json", ...args];
+  const { PATH, HOME } = process.env;
+  const output = await new Promise((done) => {
+    const options = { cwd, env: { PATH, HOME, CHROME_PATH: findChromium(), ...env } };
+    execFile(process.execPath, command, options, (_, stdout, stderr) => done(stdout || stderr));
+  });
+  const { suites, errors } = JSON.parse(output);
+  expect(errors).toEqual([]);
+  return Object.fromEntries(
+    suites.flatMap(({ specs }) => specs).map(({ title, tests }) => [title, tests[0].results[0]]),
+  );
+}
+
+const problemsOf = (results) => Object.values(results).map(({ status, error }) => error?.message ?? status);
+
+test("the fixture learns on two workers, then replays in CI and changes nothing", async () => {
+  const folder = newProject();
+  const files = () =>
+    globSync("**", { cwd: join(folder, ".preact"), withFileTypes: true })
+      .filter((entry) => entry.isFile())
+      .map(({ parentPath, name }) => [join(parentPath, name), readFileSync(join(parentPath, name), "base64")])
+      .sort();
+
+  const local = await runIn(folder, ["--grep-invert=@fails"], {});
+  expect(problemsOf(local)).toEqual(Array(4).fill("passed"));
+  expect(new Set(Object.values(local).map(({ parallelIndex }) => parallelIndex)).size).toBe(2);
+  expect(local["settings-plan"].annotations[0].description).toMatch(/v1 \(active, doer\)$/);
+  const learned = files();
+  expect(learned.length).toBeGreaterThan(2);
+
+  const ci = await runIn(folder, [], { CI: "true" });
+  expect(problemsOf(ci)).toEqual([
+    ...Array(4).fill("passed"),
+    expect.stringContaining("not_found"),
+    expect.stringMatching(/no_skill.*Run the test outside CI/s),
+    expect.stringContaining("target_missing"),
+  ]);
+  for (const id of Object.keys(local)) expect(ci[id].annotations[0].description).toMatch(/\(active, replay\)$/);
+  const [run] = ci["settings-plan"].steps;
+  expect([run, ...run.steps].map(({ title }) => title.replace(/\d+ ms/, "n ms"))).toEqual([
+    "Change the plan to Enterprise",
+    'Click the "Settings" link (exact, n ms)',
+    'Select "Enterprise" in the "Plan" combobox (exact, n ms)',
+    'Click the "Save settings" button (exact, commit, n ms)',
+  ]);
+  expect(files()).toEqual(learned);
+});
+
+test("exported tests pass, do the task with new values, and fail where the record is missing", async () => {
+  const folder = newProject();
+  const write = (name, source) => {
+    expect(source).not.toContain("preact-sdk");
+    writeFileSync(join(folder, `exported-${name}.spec.ts`), source);
+    if (process.env.SHOW_EXPORTS) console.log(source);
+  };
+  await using stack = new AsyncDisposableStack();
+  const home = stack.use(await startArena());
+  const agent = stack.use(createAgent({ executor: playwright({ page: await newPage() }), store: memoryStore() }));
+  const taskIn = (arena, id) => arena.tasks.find((task) => task.id === id);
+  async function learn(id, variant = "baseline") {
+    await home.reset(variant);
+    const { goal, start, params, verify, reset, doer } = taskIn(home, id);
+    const { skill } = await agent.run(goal, { start, params, verify, reset, doer });
+    return agent.skills.get(skill.id, skill.version);
+  }
+  const [dispute, plan, refund] = [
+    await learn("dispute-alder"),
+    await learn("settings-plan"),
+    await learn("refund-corvid"),
+  ];
+  const healed = await learn("refund-corvid", "refund_under_more");
+  expect(healed.steps.map(({ type }) => type)).toContain("branch");
+
+  const tasks = [];
+  for (const [skill, id, variant] of [
+    [dispute, "dispute-garnet", "baseline"],
+    [plan, "settings-plan", "baseline"],
+    [healed, "refund-corvid", "baseline"],
+    [healed, "refund-garnet", "refund_under_more"],
+  ]) {
+    const arena = stack.use(await startArena());
+    await arena.reset(variant);
+    tasks.push(taskIn(arena, id));
+    write(id, exportTest(skill, { params: tasks.at(-1).params, start: arena.url }));
+  }
+
+  const form = await open(`<p>Title</p><input id=title><label>Password <input type=password id=key></label>
+    <label><input type=checkbox id=urgent> Urgent</label><p>Code:</p><p id=code>X-7</p><label>Copy <input id=copy></label>
+    <button onclick="save([$('#title').value, $('#key').value, $('#urgent').checked, $('#copy').value])">Save "it" \${now}</button>`);
+  await form.learn("File {title}", { title: "Leaks", password: secret("hunter22") }, async (hands) => {
+    await hands.fill("#title", "Leaks");
+    await hands.fill("#key", "{password}");
+    await hands.click("#urgent");
+    await hands.fill("#copy", await hands.read("#code", "code"));
+    await hands.click("button");
+  });
+  form.html = form.html.replace("X-7", "Y-8");
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: it must stay text
+  const title = '"); throw 1; // `${2}` \\ {braces}';
+  write("form", exportTest((await form.agent.skills.list())[0], { params: { title } }));
+
+  expect(problemsOf(await runIn(folder, ["exported"], { PASSWORD: "s3cret!" }))).toEqual(Array(5).fill("passed"));
+  expect(tasks.map((task) => task.verify())).toEqual([true, true, true, true]);
+  expect(form.saved).toEqual([[title, "s3cret!", true, "Y-8"]]);
+
+  await home.reset("baseline");
+  const before = home.state();
+  write("missing", exportTest(refund, { params: { customer: "Corvid" } }));
+  const [missing] = Object.values(await runIn(folder, ["exported-missing", "--timeout=8000"], {}));
+  expect([missing.status, home.state()]).toEqual(["timedOut", before]);
+});
