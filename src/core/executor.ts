@@ -5,7 +5,7 @@ import type { Point, Screen } from "./screen.js";
 /** A platform. Only `platform`, `observe` and `act` are required; the rest make runs faster or better informed. */
 export interface Executor {
   readonly platform: string;
-  observe(): Promise<Screen>;
+  observe(focus?: Focus): Promise<Screen>;
   /** Throws `Unsupported`, before acting, for what it lacks. Any other throw leaves the action's fate unknown. */
   act(action: Action, signal?: AbortSignal): Promise<unknown>;
   /** A PNG of the screen. */
@@ -22,6 +22,14 @@ export interface Executor {
   enter?(apps: ReadonlySet<string>): Promise<() => void>;
   /** Closes what the executor itself opened. */
   close?(): Promise<void>;
+}
+
+/** What a look is for. Only an executor that finds places by their pixels, as `vision` does, has a use for it. */
+export interface Focus {
+  /** A doer is about to click here. If nothing is there, a patch of the surroundings may be listed. */
+  point?: Point;
+  /** The `patch` attribute of an element that was listed so. Wherever it shows now is listed again. */
+  patch?: string;
 }
 
 /** A request that changes something on a server. */

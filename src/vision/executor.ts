@@ -1,7 +1,8 @@
 // An executor with elements from pixels beside those of its tree. Input to them goes by pointer and keyboard.
 import type { Action, Where } from "../core/action.js";
 import { Missed, Unsupported } from "../core/errors.js";
-import type { Executor } from "../core/executor.js";
+import type { Executor, Focus } from "../core/executor.js";
+import { patchOf } from "../core/locate/crops.js";
 import { centreOf, elementAt } from "../core/locate/ground.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../core/screen.js";
@@ -40,7 +41,7 @@ export class VisionExecutor {
     this.#typed = new Typed();
   }
 
-  async observe(): Promise<Screen> {
+  async observe(focus: Focus = {}): Promise<Screen> {
     const own = await this.#inner.observe();
     const bare = this.#hasTree ? own : { ...own, elements: [] };
     const spots = blindSpotsOf(bare);
@@ -49,7 +50,8 @@ export class VisionExecutor {
     const { elements } = picture ? await this.#sight.fillIn(bare, spots, picture) : bare;
     const corrected = this.#typed.correct(elements.filter(({ ref }) => isFromPixels(ref))).values();
     const merged = elements.map((each) => (isFromPixels(each.ref) ? (corrected.next().value as ScreenElement) : each));
-    this.#latest = { screen: { ...bare, elements: merged }, takenAt };
+    const patches = picture ? await this.#sight.patches({ ...bare, elements: merged }, spots, picture, focus) : [];
+    this.#latest = { screen: { ...bare, elements: [...merged, ...patches] }, takenAt };
     return this.#latest.screen;
   }
 
@@ -100,12 +102,15 @@ export class VisionExecutor {
       JSON.stringify(
         all
           .filter(
-            (each) => isFromPixels(each.ref) && (each.name || each.attributes?.crop) && gapDown(each.box, box) < 0,
+            (each) =>
+              isFromPixels(each.ref) &&
+              (each.name || patchOf(each) || (each.attributes?.crop && !each.attributes.tag)) &&
+              gapDown(each.box, box) < 0,
           )
           .map(({ name, attributes, box: { x, y } }) => [name, attributes?.crop, x >> 2, y >> 2]),
       );
     if (performance.now() - then.takenAt >= FRESH_MS) {
-      const now = await this.observe();
+      const now = await this.observe({ patch: patchOf(elements[0]) });
       if (elements.some((each) => lineOf(then.screen, each) !== lineOf(now, each)))
         throw new Missed("The picture changed while it was being read, so nothing was sent.");
     }

@@ -1,11 +1,14 @@
 // From a screenshot to elements, for the parts of a screen where its tree has none.
+import type { Focus } from "../core/executor.js";
+import { elementAt } from "../core/locate/ground.js";
 import { CONTROLS } from "../core/locate/roles.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Box, Screen, ScreenElement } from "../core/screen.js";
 import { inPixels } from "../pictures/png.js";
 import { cut, decode, type Raster } from "../pictures/raster.js";
 import type { Reader } from "./ocr.js";
-import { gapAcross, gapDown } from "./pixels/boxes.js";
+import { encloses, gapAcross, gapDown, overlaps, scaled } from "./pixels/boxes.js";
+import { Patches } from "./pixels/patches.js";
 import { type Scene, sceneOf } from "./pixels/scene.js";
 import type { Thing } from "./pixels/thing.js";
 
@@ -44,6 +47,7 @@ export function isFromPixels(ref: string): boolean {
 export class Sight {
   readonly #reader: Reader;
   #last?: { picture: Uint8Array; raster: Raster };
+  readonly #patches = new WeakMap<Raster, Patches>();
   #scenes: { raster: Raster; scene: Scene }[] = [];
   /** What each blind spot showed before a dialog or menu came over it. Uncovering that again is no effect. */
   readonly #behind = new Map<string, Thing[]>();
@@ -74,15 +78,44 @@ export class Sight {
       if (!dialog && menus.length === 0) this.#behind.set(key, page);
       const behind = dialog ? earlier : menus.length > 0 ? underMenus(page, earlier, menus) : page;
       const list = (things: Thing[], parent: string | undefined): ScreenElement[] =>
-        things.flatMap(({ children = [], letters, box: { x, y, width, height }, ...thing }) => {
+        things.flatMap(({ children = [], letters, box: { x, y, ...size }, ...thing }) => {
           const own = `${REF}${++count}`;
-          const placed = { x: (left + x) * scale, y: (top + y) * scale, width: width * scale, height: height * scale };
+          const placed = scaled({ x: left + x, y: top + y, ...size }, scale);
           return [{ ...thing, ref: own, box: placed, parent }, ...list(children, own)];
         });
       found.set(ref, list([...behind, ...menus, ...(dialog ? [dialog] : [])], ref));
     }
     const elements = screen.elements.flatMap((element) => [element, ...(found.get(element.ref) ?? [])]);
     return { ...screen, elements: [...elements, ...(found.get(undefined) ?? [])] };
+  }
+
+  /** The patch that is looked for, wherever it shows in a blind spot; or a new one, if nothing is at the point. */
+  async patches(
+    screen: Screen,
+    spots: BlindSpot[],
+    picture: Uint8Array,
+    { point, patch }: Focus,
+  ): Promise<ScreenElement[]> {
+    const hit = point && elementAt(Tree.of(screen), point);
+    const isBare = point && (!hit || hit.attributes?.tag === "canvas" || (hit.role === "generic" && !hit.name));
+    if (!isBare && !patch) return [];
+    const raster = await this.decode(picture);
+    const patches = this.#patches.getOrInsertComputed(raster, () => new Patches(raster));
+    const scale = screen.size.width / raster.width;
+    const listed = (box: Box, own: string, index = 0): ScreenElement[] => {
+      const placed = scaled(box, scale);
+      const parent = spots.find((spot) => encloses(spot.box, placed));
+      const element = { ref: `${REF}patch${index}`, role: "button", name: "", box: placed, parent: parent?.ref };
+      return parent ? [{ ...element, attributes: { patch: own } }] : [];
+    };
+    if (patch) return patches.find(patch).flatMap((box, index) => listed(box, patch, index));
+    // Words are data, by which a patch must neither choose a record nor be remembered.
+    const worded = screen.elements.filter(
+      ({ name, value, attributes }) => (name || value) && attributes?.tag !== "canvas",
+    );
+    const isWordless = (box: Box): boolean => !worded.some((each) => overlaps(each.box, scaled(box, scale)));
+    const made = point && patches.cut({ x: point.x / scale, y: point.y / scale }, isWordless);
+    return made ? listed(made.box, made.patch) : [];
   }
 
   async #sceneOf(raster: Raster): Promise<Scene> {

@@ -17,7 +17,7 @@ export function vision(executor: Executor, options: VisionOptions = {}): Executo
   const seeing = new VisionExecutor(inner, check(optionsSchema, options, "options for vision"));
   return {
     ...polled(inner),
-    observe: () => seeing.observe(),
+    observe: (focus) => seeing.observe(focus),
     act: (action, signal) => seeing.act(action, signal),
     elementAt: (point) => seeing.elementAt(point),
     async enter(apps): Promise<() => void> {

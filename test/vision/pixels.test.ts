@@ -128,6 +128,49 @@ describe.concurrent("tiles", () => {
   });
 });
 
+describe.concurrent("on a grid, where no shape stands apart", () => {
+  const ground = `<pattern id="grid" width="13" height="13" patternUnits="userSpaceOnUse">
+    <path d="M0 0.5 H13 M0.5 0 V13" stroke="FACE"/></pattern><rect width="640" height="320" fill="url(#grid)"/>`;
+  const pins =
+    (...names) =>
+    () => [
+      ground,
+      ...names.map((name, index) => ({
+        svg: icon(80 + index * 150, 120, name),
+        box: [80 + index * 150, 120, 32, 32],
+        said: name,
+      })),
+    ];
+
+  test.for([
+    ["where it was", ["cross", "up"], {}],
+    ["elsewhere", ["up", "cross"], {}],
+    ["larger", ["up", "cross"], { scale: 1.4 }],
+    ["with light and dark changed", ["up", "cross"], { theme: "dark" }],
+  ])("a place is found %s", async ([, names, look], { expect }) => {
+    const app = drawn(pins("cross", "up"));
+    const skill = await app.teach("Mark the place", [96, 136], "cross");
+    expect(skill.steps[0].target.attributes.patch).toMatch(/^96 136 /);
+    Object.assign(app, { draw: pins(...names), look });
+    expect(await app.run("Mark the place")).toEqual(right("cross"));
+  });
+
+  test.for([
+    ["ambiguous", ["cross", "cross"]],
+    ["target_missing", ["plus", "up"]],
+  ])("%s among %j", async ([outcome, names], { expect }) => {
+    const app = drawn(pins("cross", "up"));
+    await app.teach("Mark the place", [96, 136], "cross");
+    app.draw = pins(...names);
+    expect(await app.run("Mark the place")).toMatchObject({ outcome, pressed: [] });
+  });
+
+  test("a run with a secret keeps no patch", async ({ expect }) => {
+    const learned = await drawn(pins("cross")).teach("Mark the place", [96, 136], "cross", { pin: secret("4711") });
+    expect(learned.steps).toMatchObject([{ type: "ask" }]);
+  });
+});
+
 describe("crops", () => {
   const crops = async (names, look?) => {
     const screen = await see(
@@ -168,8 +211,15 @@ describe("elements", () => {
       ...[text(40, 60, "Acme Labs"), text(40, 78, "Europe"), text(270, 60, "42.00")],
       ...[text(40, 120, "Acme B").replace("sans-serif", "monospace"), text(270, 120, "42.00")],
       text(540, 250, "Acme Labs Europe"),
+      ...[text(40, 280, "Globex"), text(40, 298, "Asia")],
     ]);
-    expect(told(screen)).toEqual(["cell Acme Labs Europe", "cell 42.00", "cell Acme B", "cell 42.00"]);
+    expect(told(screen)).toEqual([
+      "cell Acme Labs Europe",
+      "cell 42.00",
+      "cell Acme B",
+      "cell 42.00",
+      "text Globex Asia",
+    ]);
   });
 
   test("with a tree, only its canvas is read", async () => {

@@ -1,5 +1,5 @@
 // Ways to describe an element by itself, leaving its record aside.
-import { shapeBeside, shapeOf } from "../locate/crops.js";
+import { patchOf, shapeBeside, shapeOf } from "../locate/crops.js";
 import { columnOf, labelOf, titleOf } from "../locate/labels.js";
 import { dataIn } from "../locate/records.js";
 import { CELLS, CHROME, CONTROLS, FIELDS, RECORDS } from "../locate/roles.js";
@@ -45,6 +45,8 @@ type Appearance = Partial<Target>;
 /** The most telling first. */
 export function appearancesOf(subject: Subject): Appearance[] {
   const { element, isRead } = subject;
+  const patch = patchOf(element);
+  if (patch) return [{ name: "", attributes: { patch } }];
   if (element.attributes?.crop) return asCrops(subject);
   if (isRead && element.value === undefined && element.checked === undefined) return asReading(subject);
   return element.name ? asNamed(subject) : asNameless(subject);

@@ -1,6 +1,6 @@
 // Conditions, derived from what changed between screens. Each is tried on the recording before it is kept.
 import { baselineFor, effectOf, isSet, pathOf } from "../locate/conditions.js";
-import { shapeOf } from "../locate/crops.js";
+import { patchOf, shapeOf } from "../locate/crops.js";
 import { titleOf } from "../locate/labels.js";
 import { CONTROLS, DIALOGS, isProgress, MESSAGES, RECORDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
@@ -156,6 +156,7 @@ function distinct(facts: Fact[]): Fact[] {
 }
 
 function proves(fact: Fact, { before, after }: Move, { values }: Wording): boolean {
+  if ("target" in fact && patchOf(fact.target)) return false;
   const baseline = baselineFor([fact], sceneOf(before.screen, values));
   return isMet(effectOf([fact], baseline, sceneOf(after.screen, values)));
 }

@@ -21,6 +21,15 @@ export function encodeCrop({ colour, cells }: { colour: [number, number, number]
   return String.fromCharCode(...[...tint, ...cells].map((level) => LETTER_A + Math.round(level * LEVELS)));
 }
 
+export function cellsOf(crop: string): number[] {
+  return [...crop.slice(2)].map((letter) => (letter.charCodeAt(0) - LETTER_A) / LEVELS);
+}
+
+/** A patch is a place that is listed only when a look asks for it, so its coming and going shows no effect. */
+export function patchOf(subject: ScreenElement | Target | undefined): string | undefined {
+  return subject?.attributes?.patch;
+}
+
 /** The element's crop, unless it has none or is flat. */
 export function shapeOf(element: ScreenElement | undefined): string | undefined {
   const crop = element?.attributes?.crop;
@@ -53,7 +62,7 @@ export function shapeBeside(tree: Tree, element: ScreenElement): string | undefi
 }
 
 /** From 0, for the same shape and tint, to 1. */
-function difference(a: string, b: string | undefined): number {
+export function difference(a: string, b: string | undefined): number {
   const at = (index: number): number => a.charCodeAt(index) - (b as string).charCodeAt(index);
   if (a.length !== b?.length || Math.hypot(at(0), at(1)) > LIMITS.tint) return 1;
   let worst = 0;

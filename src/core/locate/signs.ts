@@ -2,6 +2,7 @@
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import { templateOf } from "../template.js";
+import { patchOf } from "./crops.js";
 import { nameOf, textOf } from "./labels.js";
 import { dataIn, dataOf, levelsAround } from "./records.js";
 import { CONTROLS, DIALOGS, FIELDS, isProgress, MESSAGES } from "./roles.js";
@@ -37,6 +38,7 @@ function readSigns(tree: Tree): Signs {
   const { location, elements } = tree.screen;
   const signs: Signs = { content: hash(location), shape: 0, spinners: 0, dialogs: 0, alerts: [], invalid: [] };
   for (const element of elements) {
+    if (patchOf(element)) continue;
     const { role, name, value = "" } = element;
     const state = `${role}${element.checked}${element.selected}${element.disabled}${element.invalid}`;
     signs.content = hash(state, hash(element.attributes?.crop ?? value, hash(name, signs.content)));

@@ -2,6 +2,7 @@
 import type { Action, Where } from "../action.js";
 import { resolve } from "../apps.js";
 import { PreactError } from "../errors.js";
+import { patchOf } from "../locate/crops.js";
 import { controlOf, counterpart, elementAt } from "../locate/ground.js";
 import { CONTROLS, TEXT_FIELDS } from "../locate/roles.js";
 import { signsOf } from "../locate/signs.js";
@@ -32,8 +33,10 @@ export class Pointer {
   }
 
   async ground(action: Action): Promise<Grounded> {
-    const { surface, options } = this.#run;
-    const tree = Tree.of(await surface.observe());
+    const { surface, options, vault } = this.#run;
+    // Text that was not made out may lie in a patch, so a run with secrets cuts none.
+    const point = action.type === "click" && "x" in action.at && vault.names.length === 0 ? action.at : undefined;
+    const tree = Tree.of(await surface.observe({ point }));
     const at = "at" in action ? action.at : undefined;
     const isKeyed = action.type === "type" || action.type === "key";
     const element = at ? await this.#find(at, tree, action.type === "read") : isKeyed ? focusOf(tree) : undefined;
@@ -58,7 +61,7 @@ export class Pointer {
 
   /** The same action on a fresh screen, after a wait. */
   async reground({ action, element, tree: old }: Grounded): Promise<Grounded> {
-    const tree = Tree.of(await this.#run.surface.observe());
+    const tree = Tree.of(await this.#run.surface.observe({ patch: patchOf(element) }));
     const now = element && (counterpart(old, element, tree) ?? stale());
     return { action: now && "at" in action ? aimedAt(action, now) : action, element: now, tree };
   }

@@ -3,14 +3,16 @@ import { z } from "zod";
 import type { Action, Where } from "../action.js";
 import { appOnScreen } from "../apps.js";
 import { asPreactError, PreactError, Unsupported } from "../errors.js";
-import type { Executor, Write } from "../executor.js";
+import type { Executor, Focus, Write } from "../executor.js";
 import { isObstacle } from "../locate/aim.js";
+import { patchOf } from "../locate/crops.js";
 import { controlOf, coverOf, elementAt } from "../locate/ground.js";
 import { TEXT_FIELDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import { type Eyes, type Probe, type Sighting, watch } from "../locate/watch.js";
 import type { Timeouts } from "../options.js";
 import type { Point, Screen, ScreenElement } from "../screen.js";
+import { targetOf } from "../step.js";
 import { sleep, within } from "../time.js";
 
 /** How long a quiet screen is waited on: for a first look, and in all. Polling cannot see an app at work. */
@@ -69,9 +71,9 @@ export class Surface {
     return this.#read.tookMs >= this.glanceMs;
   }
 
-  async observe(): Promise<Screen> {
+  async observe(focus?: Focus): Promise<Screen> {
     const startedAt = performance.now();
-    const screen = await this.#call("observe the screen", () => this.#executor.observe());
+    const screen = await this.#call("observe the screen", () => this.#executor.observe(focus));
     const error = this.isPolled && screenSchema.safeParse(screen).error;
     if (error)
       throw new PreactError(
@@ -108,7 +110,7 @@ export class Surface {
           (signal) => executor.watch?.(probe, signal) as Promise<Sighting>,
           probe.timeoutMs,
         )
-      : await watch(probe, this.#eyes());
+      : await watch(probe, this.#eyes(patchOf(request.next && targetOf(request.next))));
     const { aim } = sighting;
     const needsNoInput = aim && !isObstacle(aim) && (aim.isDone || request.next?.type === "read");
     this.#spare = needsNoInput ? this.#polled : undefined;
@@ -207,11 +209,11 @@ export class Surface {
     }
   }
 
-  #eyes(): Eyes {
+  #eyes(patch: string | undefined): Eyes {
     return {
       look: async () => {
-        const spare = performance.now() - this.#read.endedAt < FRESH_MS ? this.#spare : undefined;
-        this.#polled = spare ?? (await this.observe());
+        const spare = !patch && performance.now() - this.#read.endedAt < FRESH_MS ? this.#spare : undefined;
+        this.#polled = spare ?? (await this.observe({ patch }));
         this.#spare = undefined;
         return this.#polled;
       },

@@ -13,6 +13,14 @@ export function gapDown(a: Box, b: Box): number {
   return Math.max(a.y, b.y) - Math.min(bottom(a), bottom(b));
 }
 
+export function overlaps(a: Box, b: Box): boolean {
+  return gapAcross(a, b) < 0 && gapDown(a, b) < 0;
+}
+
+export function scaled({ x, y, width, height }: Box, by: number): Box {
+  return { x: x * by, y: y * by, width: width * by, height: height * by };
+}
+
 export function encloses(outer: Box, inner: Box): boolean {
   return outer.x <= inner.x && outer.y <= inner.y && right(inner) <= right(outer) && bottom(inner) <= bottom(outer);
 }

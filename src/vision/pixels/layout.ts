@@ -6,6 +6,9 @@ import type { Thing } from "./thing.js";
 
 /** A heading's letters are this much higher than most. */
 const HEADING = 1.35;
+/** The most that lines of prose are apart, in the height of their letters. */
+const LEADING = 1.7;
+const MAX_LINE = 120;
 /** The farthest that a label stands from its field, or a row from the next, in its own heights. */
 const REACH = { beside: 20, above: 2, row: 5 };
 
@@ -13,6 +16,14 @@ const REACH = { beside: 20, above: 2, row: 5 };
 export function arrange(things: Thing[], frame: Box): Thing[] {
   const usual = median(things.flatMap(({ letters }) => letters ?? []));
   const lines = linesOf(things);
+  const crowded = lines.findIndex((line) => line.length > 1 && line.some(isBlock));
+  if (crowded >= 0) {
+    // A card or sidebar is level with many lines, and joins none of them.
+    const parts = runsOf(lines[crowded] as Thing[], (run, next) => !isBlock(next) && !isBlock(run[0] as Thing));
+    return [lines.slice(0, crowded).flat(), ...parts, lines.slice(crowded + 1).flat()].flatMap((part) =>
+      arrange(part, frame),
+    );
+  }
   const blocks = runsOf(lines, (rows, line) => continuesTable(rows, line));
   const plain = new Set(blocks.filter((block) => !isTable(block)).flat());
   nameFields([...plain]);
@@ -31,13 +42,26 @@ export function arrange(things: Thing[], frame: Box): Thing[] {
 export function linesOf(things: Thing[]): Thing[][] {
   const downward = things.toSorted((a, b) => a.box.y - b.box.y);
   const lines = runsOf(downward, (line, next) => gapDown(around(line), next.box) < 0);
-  return runsOf(lines, (above, line) => wraps(above.flat(), line)).map((parts) =>
-    parts.flat().sort((a, b) => a.box.x - b.box.x),
-  );
+  return runsOf(lines, (above, line) => wraps(above.flat(), line)).map((parts) => {
+    const across = parts.flat().sort((a, b) => a.box.x - b.box.x);
+    const stacks = runsOf(
+      across,
+      (stack, next) => [...stack, next].every(isText) && gapAcross(around(stack), next.box) < 0,
+    );
+    return stacks.map((stack) => joined(stack.sort((a, b) => a.box.y - b.box.y)));
+  });
+}
+
+function joined(texts: Thing[]): Thing {
+  return { ...(texts[0] as Thing), name: texts.map(({ name }) => name).join(" "), box: around(texts) };
 }
 
 export function group(role: string, children: Thing[], box: Box = around(children)): Thing {
   return { role, name: "", box, children };
+}
+
+function isBlock({ children, box }: Thing): boolean {
+  return children !== undefined || box.height > MAX_LINE;
 }
 
 function isText({ role }: Thing): boolean {
@@ -48,7 +72,15 @@ function isText({ role }: Thing): boolean {
 function wraps(row: Thing[], line: Thing[]): boolean {
   const goesOn = ({ box }: Thing): boolean =>
     row.some((above) => isText(above) && gapAcross(above.box, box) < 0 && gapDown(above.box, box) < box.height);
-  return line.length < row.length - 1 + Number(line.length === 1) && line.every((each) => isText(each) && goesOn(each));
+  const isAllText = line.every((each) => isText(each) && goesOn(each));
+  return isAllText && (columnsOf(row).length > 1 ? line.length <= Math.max(1, row.length - 2) : isProse(row, line));
+}
+
+/** Lone texts are one only if they are set as tightly as prose, and in one size. */
+function isProse(row: Thing[], [next, ...others]: Thing[]): boolean {
+  const { letters = 0, box } = row.at(-1) as Thing;
+  const isSameSize = Math.abs((next?.letters ?? 0) - letters) <= 0.3 * letters;
+  return others.length === 0 && isSameSize && (next as Thing).box.y - box.y <= LEADING * letters;
 }
 
 function mayBeRow(line: Thing[]): boolean {
@@ -90,7 +122,7 @@ function tableOf(lines: Thing[][], frame: Box): Thing {
     const { y, height } = around(row.flat());
     const children = row.map((parts, at): Thing => {
       const place = { ...(columns[at] as Box), y, height };
-      const words = parts.filter(isText).sort((a, b) => (gapDown(a.box, b.box) < 0 ? 0 : a.box.y - b.box.y));
+      const words = parts.filter(isText);
       const name = words.map((each) => each.name).join(" ");
       const role = index === 0 && hasHeader ? "columnheader" : "cell";
       if (words.length === parts.length && words[0]?.role !== "link")

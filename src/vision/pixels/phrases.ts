@@ -42,7 +42,7 @@ export function phrasesOf(marks: Mark[]): Phrase[] {
     for (const other of bridged) groups.splice(groups.indexOf(other), 1);
   }
   return groups
-    .filter(({ box }) => box.height >= MIN_HEIGHT || groups.length === 1)
+    .filter(({ tallest }) => tallest >= MIN_HEIGHT || groups.length === 1)
     .flatMap(({ marks }) => split(marks.sort((a, b) => a.box.x - b.box.x)))
     .map((phrase) => ({ ...phrase, isUnderlined: rules.some((rule) => underlines(rule, phrase.box)) }));
 }
@@ -66,7 +66,7 @@ function continues({ box, tallest }: Group, mark: Mark): boolean {
 
 /** Parts icons from each other, and from the words beside them. A capital that stands alone stays with its words. */
 function split(marks: Mark[]): Phrase[] {
-  const space = Math.max(4, 0.3 * around(marks).height);
+  const space = Math.max(4, 0.35 * median(marks.map(({ box }) => box.height)));
   const clusters = runsOf(marks, (group, next) => gapAcross(around(group), next.box) < space);
   if (clusters.every(isCompact)) return clusters.map(asIcon);
   const letters = clusters.filter((each) => !isCompact(each)).flat();

@@ -7,7 +7,7 @@ import type { Reader } from "../ocr.js";
 import { areaOf, bottom, encloses, gapAcross, gapDown, right } from "./boxes.js";
 import { arrange, group, linesOf } from "./layout.js";
 import { PHRASE_GAP, phrasesOf } from "./phrases.js";
-import { type Panel, segment } from "./segment.js";
+import { type Mark, type Panel, segment } from "./segment.js";
 import type { Thing } from "./thing.js";
 import { Widgets } from "./widgets.js";
 
@@ -35,13 +35,16 @@ class Survey {
   readonly #widgets: Widgets;
   /** From the smallest. */
   readonly #panels: Panel[];
+  readonly #pictures: Box[];
   readonly #inside: Map<Panel | undefined, Panel[]>;
 
   constructor(raster: Raster, reader: Reader) {
     this.#raster = raster;
     this.#frame = { x: 0, y: 0, width: raster.width, height: raster.height };
     this.#widgets = new Widgets(raster, reader);
-    const panels = segment(raster).sort((a, b) => areaOf(a.box) - areaOf(b.box));
+    const { panels, pictures } = segment(raster);
+    panels.sort((a, b) => areaOf(a.box) - areaOf(b.box));
+    this.#pictures = pictures;
     if (panels.length > MAX_PANELS || panels.reduce((sum, { marks }) => sum + marks.length, 0) > MAX_MARKS)
       throw new PreactError("bad_picture", "The picture holds too much to be read. Show less of the app at once.");
     this.#panels = panels;
@@ -60,7 +63,8 @@ class Survey {
     }
     const all = await Promise.all((this.#inside.get(undefined) ?? []).map((panel) => this.#thingsOf(panel)));
     const { menus = [], page = [] } = Object.groupBy(all.flat(), ({ role }) => (role === "menu" ? "menus" : "page"));
-    return { page: arrange(page, this.#frame), menus };
+    const pictures = this.#pictures.map((box) => this.#widgets.canvas(box));
+    return { page: [...pictures, ...arrange(page, this.#frame)], menus };
   }
 
   /** One thing, or all that is on it if it is only a background. */
@@ -113,7 +117,8 @@ class Survey {
   }
 
   #isMenu(panel: Panel): boolean {
-    return this.#covers.includes(panel) && panel.marks.length > 0 && panel.box.width < this.#frame.width / 2;
+    const hasLines = panel.marks.some((mark) => gapDown(mark.box, (panel.marks[0] as Mark).box) > RULE);
+    return this.#covers.includes(panel) && hasLines && panel.box.width < this.#frame.width / 2;
   }
 
   /** It spans the picture, or is one of several rows or cells that are edge to edge. */

@@ -19,8 +19,13 @@ export interface Mark {
   ground: Colour;
 }
 
-/** Neighbours that differ by no more are of one colour, so a smooth gradient is too. */
-const TOLERANCE = 6;
+/** Neighbours that differ by no more are of one colour, so a smooth gradient is too. A grainy picture needs more. */
+const TOLERANCES = { clean: 6, grainy: 20 };
+/** A picture is grainy if this share of its neighbours differ by an amount between the two. */
+const GRAIN = 0.04;
+/** A prime, so that the pixels that are sampled line up with no pattern. */
+const SAMPLE_STRIDE = 61;
+const PICTURE = { side: 200, fill: 0.3 };
 const PANEL = { width: 28, height: 14, squareWidth: 40, fill: 0.85, anyShapeArea: 2500 };
 
 /** Pixels of one colour side by side. Runs that belong together lead, through `parent`, to the first of them. */
@@ -44,11 +49,17 @@ interface Extent {
   runsInLastRow: number;
 }
 
-export function segment(raster: Raster): Panel[] {
-  const rows = scan(raster);
+/** `pictures` are large areas with no ground of their own, such as a photo. */
+export function segment(raster: Raster): { panels: Panel[]; pictures: Box[] } {
+  const tolerance = toleranceFor(raster);
+  const rows = scan(raster, tolerance);
   eachTouch(rows, (a, b) => {
     const x = Math.max(a.x, b.x);
-    if (a.y !== b.y && x < Math.min(a.end, b.end) && isAlike(raster, a.y * raster.width + x, b.y * raster.width + x))
+    if (
+      a.y !== b.y &&
+      x < Math.min(a.end, b.end) &&
+      isAlike(raster, a.y * raster.width + x, b.y * raster.width + x, tolerance)
+    )
       join(a, b);
   });
   const runs = rows.flat();
@@ -72,22 +83,34 @@ export function segment(raster: Raster): Panel[] {
     if (!grounds.has(first)) grounds.set(first, ground);
     else if (grounds.get(first)?.panel !== ground.panel) grounds.set(first, undefined);
   }
+  const pictures: Box[] = [];
   for (const first of measure(runs.filter(({ panel }) => !panel))) {
     const { box, area } = first.extent as Extent;
     const ground = grounds.get(first);
-    if (!ground) continue;
+    const isPicture = Math.min(box.width, box.height) > PICTURE.side && area > PICTURE.fill * areaOf(box);
+    if (isPicture) pictures.push(box);
+    if (isPicture || !ground) continue;
     const x = Math.min(Math.max(first.x - 2, ground.x), ground.end - 1);
     ground.panel?.marks.push({ box, fill: area / areaOf(box), ground: colourAt(raster, x, ground.y) });
   }
-  return panels;
+  return { panels, pictures };
 }
 
-function scan(raster: Raster): Run[][] {
+function toleranceFor(raster: Raster): number {
+  const { clean, grainy } = TOLERANCES;
+  const pixels = raster.width * raster.height;
+  let specks = 0;
+  for (let at = 1; at < pixels; at += SAMPLE_STRIDE)
+    if (!isAlike(raster, at - 1, at, clean) && isAlike(raster, at - 1, at, grainy)) specks++;
+  return specks * SAMPLE_STRIDE > GRAIN * pixels ? grainy : clean;
+}
+
+function scan(raster: Raster, tolerance: number): Run[][] {
   const { width, height } = raster;
   return Array.from({ length: height }, (_, y) => {
     const row: Run[] = [];
     for (let x = 0, end = 1, at = y * width + 1; end <= width; end++, at++) {
-      if (end < width && isAlike(raster, at - 1, at)) continue;
+      if (end < width && isAlike(raster, at - 1, at, tolerance)) continue;
       row.push({ x, end, y, parent: undefined, extent: undefined, panel: undefined });
       x = end;
     }
@@ -95,11 +118,11 @@ function scan(raster: Raster): Run[][] {
   });
 }
 
-function isAlike({ data }: Raster, a: number, b: number): boolean {
+function isAlike({ data }: Raster, a: number, b: number, tolerance: number): boolean {
   return (
-    Math.abs((data[a * 3] as number) - (data[b * 3] as number)) <= TOLERANCE &&
-    Math.abs((data[a * 3 + 1] as number) - (data[b * 3 + 1] as number)) <= TOLERANCE &&
-    Math.abs((data[a * 3 + 2] as number) - (data[b * 3 + 2] as number)) <= TOLERANCE
+    Math.abs((data[a * 3] as number) - (data[b * 3] as number)) <= tolerance &&
+    Math.abs((data[a * 3 + 1] as number) - (data[b * 3 + 1] as number)) <= tolerance &&
+    Math.abs((data[a * 3 + 2] as number) - (data[b * 3 + 2] as number)) <= tolerance
   );
 }
 

@@ -1,6 +1,7 @@
 // What a phrase or a small panel is: text, an icon, a button or a field.
+import { hash } from "node:crypto";
 import type { Box } from "../../core/screen.js";
-import { type Colour, colourAt, contrast, type Raster } from "../../pictures/raster.js";
+import { type Colour, colourAt, contrast, cut, type Raster } from "../../pictures/raster.js";
 import type { Reader } from "../ocr.js";
 import { around, bottom, gapAcross, right } from "./boxes.js";
 import { cropOf, density, inkOf } from "./ink.js";
@@ -31,7 +32,9 @@ export class Widgets {
     }
     const mayBeDigit = box.width < 0.9 * box.height && box.height < MAX_ICON / 2;
     const text = kind === "words" || mayBeDigit ? await this.#reader.read(ink) : undefined;
-    const isText = (kind === "words" ? /[\p{L}\p{N}]/u : /^\d$/).test(text ?? "");
+    // One shape that reads as one letter, as an arrow does as "v" or "Vv", is more likely an icon.
+    const isOneLetter = marks.length === 1 && /^(\p{L})\1?$/iu.test(text ?? "");
+    const isText = !isOneLetter && (kind === "words" ? /[\p{L}\p{N}]/u : /^\d$/).test(text ?? "");
     // What has the shape of a word is never kept as a crop, since it may be a secret.
     if (
       !isText &&
@@ -77,9 +80,14 @@ export class Widgets {
   }
 
   #picture(box: Box, ground: Colour): Thing {
-    const crop = cropOf(inkOf(this.#raster, box, ground));
-    const isPlace = Math.max(box.width, box.height) > MAX_ICON;
-    return { role: "img", name: "", box, attributes: isPlace ? { crop, tag: "canvas" } : { crop } };
+    if (Math.max(box.width, box.height) > MAX_ICON) return this.canvas(box);
+    return { role: "img", name: "", box, attributes: { crop: cropOf(inkOf(this.#raster, box, ground)) } };
+  }
+
+  /** Its crop is only a digest: enough to tell that it has changed, and no shape to be found by. */
+  canvas(box: Box): Thing {
+    const crop = hash("sha1", cut(this.#raster, box).data);
+    return { role: "img", name: "", box, attributes: { crop, tag: "canvas" } };
   }
 
   /** A field has a border, or is paper white. */

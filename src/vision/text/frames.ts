@@ -62,8 +62,8 @@ export function recordFrames(executor: Executor, { params = {} }: { params?: Par
   let startedAt: number | undefined;
   return {
     ...polled(executor),
-    async observe(): Promise<Screen> {
-      const screen = await executor.observe();
+    async observe(focus): Promise<Screen> {
+      const screen = await executor.observe(focus);
       startedAt ??= performance.now();
       const frame = tracker.frameOf(screen, performance.now() - startedAt);
       if (JSON.stringify(frame.items) !== JSON.stringify(frames.at(-1)?.items)) frames.push(frame);

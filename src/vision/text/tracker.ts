@@ -3,7 +3,7 @@ import { FIELDS, isPassword } from "../../core/locate/roles.js";
 import { Tree } from "../../core/locate/tree.js";
 import type { Box, Point, Screen, ScreenElement } from "../../core/screen.js";
 import { MIN_MOVE, type TextFrame, type TextItem } from "../../core/screen-text.js";
-import { gapAcross, gapDown, median } from "../pixels/boxes.js";
+import { median, overlaps } from "../pixels/boxes.js";
 import { UNREADABLE } from "../pixels/thing.js";
 
 interface Seen {
@@ -78,8 +78,4 @@ function scrollBetween(before: Seen[], after: Seen[]): Point {
     return { x: to.box.x - from.box.x, y: to.box.y - from.box.y };
   });
   return { x: median(shifts.map(({ x }) => x)), y: median(shifts.map(({ y }) => y)) };
-}
-
-function overlaps(a: Box, b: Box): boolean {
-  return gapAcross(a, b) < 0 && gapDown(a, b) < 0;
 }

@@ -1,0 +1,2 @@
+# apt: chromium fonts-dejavu-core
+npm run bench -- vision
