@@ -11,7 +11,9 @@ const MAX_MISSES = 3;
 
 await using arena = await startArena();
 await using browser = await launchBrowser();
-await using agent = createAgent({ executor: vision(remote(await browser.newPage())), store: memoryStore() });
+const executor = vision(remote(await browser.newPage()));
+// On a busy machine, reading the first screen can outlast the default.
+await using agent = createAgent({ executor, store: memoryStore(), timeouts: { callMs: 90_000 } });
 const tasks = arena.tasks.filter(({ id }) => process.argv.length === 2 || process.argv.includes(id));
 let [right, wrong] = [0, 0];
 

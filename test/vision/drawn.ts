@@ -59,7 +59,7 @@ export function drawn(draw) {
     },
   };
   const store = memoryStore();
-  const agent = createAgent({ executor: vision(executor), store, timeouts: { commitMs: 100 } });
+  const agent = createAgent({ executor: vision(executor), store, timeouts: { commitMs: 100, callMs: 60_000 } });
   const reset = async () => void Object.assign(app, { pressed: [], typed: "" });
   return Object.assign(app, {
     executor,

@@ -222,6 +222,23 @@ describe("elements", () => {
     ]);
   });
 
+  test("the cells of a ruled table are no fields", async () => {
+    const rows = [
+      ["Customer", "Amount"],
+      ["Globex", "42.00"],
+      ["Initech", "75.50"],
+    ];
+    const cells = rows.flatMap((row, down) =>
+      row.map((words, across) => {
+        const [x, y] = [40.5 + across * 200, 40.5 + down * 30];
+        return rect([x, y, 200, 30], "#fff", 'stroke="#888"') + text(x + 6, y + 21, words);
+      }),
+    );
+    expect(told(await see(cells))).toEqual(
+      rows.flat().map((words, at) => `${at < 2 ? "columnheader" : "cell"} ${words}`),
+    );
+  });
+
   test("with a tree, only its canvas is read", async () => {
     const elements = [
       { ref: "1", role: "text", name: "Quartz", box: { x: 40, y: 40, width: 80, height: 30 } },

@@ -26,7 +26,7 @@ const GRAIN = 0.04;
 /** A prime, so that the pixels that are sampled line up with no pattern. */
 const SAMPLE_STRIDE = 61;
 const PICTURE = { side: 200, fill: 0.3 };
-const PANEL = { width: 28, height: 14, squareWidth: 40, fill: 0.85, anyShapeArea: 2500 };
+const PANEL = { width: 28, height: 14, squareWidth: 40, fill: 0.85, anyShapeArea: 2500, meanRun: 8 };
 
 /** Pixels of one colour side by side. Runs that belong together lead, through `parent`, to the first of them. */
 interface Run {
@@ -45,6 +45,7 @@ interface Extent {
   /** The area with each row's holes filled. */
   span: number;
   last: Run;
+  runs: number;
   runsInFirstRow: number;
   runsInLastRow: number;
 }
@@ -164,7 +165,7 @@ function measure(runs: Run[]): Run[] {
     const width = end - x;
     if (!run.parent) {
       const box = { x, y, width, height: 1 };
-      run.extent = { box, area: width, span: width, last: run, runsInFirstRow: 1, runsInLastRow: 1 };
+      run.extent = { box, area: width, span: width, last: run, runs: 1, runsInFirstRow: 1, runsInLastRow: 1 };
       firsts.push(run);
       continue;
     }
@@ -174,6 +175,7 @@ function measure(runs: Run[]): Run[] {
     box.x = Math.min(box.x, x);
     box.height = y - box.y + 1;
     extent.area += width;
+    extent.runs++;
     extent.span += last.y === y ? end - last.end : width;
     extent.runsInLastRow = last.y === y ? extent.runsInLastRow + 1 : 1;
     if (y === box.y) extent.runsInFirstRow++;
@@ -182,10 +184,12 @@ function measure(runs: Run[]): Run[] {
   return firsts;
 }
 
-/** The strokes of large letters are areas of one colour too, but are seldom whole rectangles. */
-function isPanel({ box, area, span, runsInFirstRow, runsInLastRow }: Extent): boolean {
+/** The strokes of large letters and the lines of a grid are areas of one colour too. */
+function isPanel({ box, area, span, runs, runsInFirstRow, runsInLastRow }: Extent): boolean {
+  const isSparse = area < span / 3;
+  if (isSparse && area < PANEL.meanRun * runs) return false;
   if (box.height < PANEL.height || box.width < PANEL.width) return false;
   const isRectangle = span >= PANEL.fill * areaOf(box) && runsInFirstRow === 1 && runsInLastRow === 1;
   const isWide = box.width >= Math.min(1.3 * box.height, PANEL.squareWidth);
-  return (isRectangle && isWide && area >= span / 3) || area >= PANEL.anyShapeArea;
+  return (isRectangle && isWide && !isSparse) || area >= PANEL.anyShapeArea;
 }
