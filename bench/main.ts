@@ -2,7 +2,18 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const BENCHMARKS = ["speed", "import", "memory", "android", "arena", "scale", "tokens"];
+const BENCHMARKS = [
+  "speed",
+  "import",
+  "memory",
+  "android",
+  "arena",
+  "scale",
+  "tokens",
+  "vision",
+  "vision-arena",
+  "vision-text",
+];
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));
