@@ -222,6 +222,11 @@ describe("elements", () => {
     ]);
   });
 
+  test("a name does not lose its accent and become another", async () => {
+    const [accented, plain] = told(await see([text(40, 60, "Müller"), text(40, 120, "Miller")]));
+    expect([accented.endsWith("\uFFFD"), plain]).toEqual([true, "text Miller"]);
+  });
+
   test("the cells of a ruled table are no fields", async () => {
     const rows = [
       ["Customer", "Amount"],

@@ -42,7 +42,12 @@ export class Widgets {
     )
       return this.#picture(box, ground);
     const role = isUnderlined ? "link" : isRed(ink.colour) ? "alert" : "text";
-    return { role, name: text ?? UNREADABLE, box, letters: Math.max(...marks.map((mark) => mark.box.height)) };
+    return {
+      role,
+      name: text && !losesAccent(text, marks) ? text : `${text ?? ""}${UNREADABLE}`,
+      box,
+      letters: Math.max(...marks.map((mark) => mark.box.height)),
+    };
   }
 
   /** Gives nothing for a panel that only holds other things. */
@@ -121,6 +126,19 @@ function endsInCaret(panel: Box, marks: Mark[]): boolean {
   if (marks.length === 1) return last.height > panel.height / 3;
   const text = around(marks.slice(0, -1));
   return last.y < text.y && (bottom(last) > bottom(text) || last.height > 0.6 * panel.height);
+}
+
+/** Whether more dots and accents stand over letters than the reading has. English data reads "Müller" as "Miller". */
+function losesAccent(text: string, marks: Mark[]): boolean {
+  const isOver = (accent: Box, letter: Box): boolean =>
+    accent.height < letter.height / 2 && bottom(accent) <= letter.y + 1 && gapAcross(accent, letter) < 0;
+  const seen = marks.filter(({ box }) => marks.some((other) => isOver(box, other.box)));
+  const read =
+    text
+      .normalize("NFD")
+      .replaceAll("\u0308", "ii")
+      .match(/[ij;%"'‘’“”*^\p{M}]/gu) ?? [];
+  return seen.length > read.length;
 }
 
 function isBullet({ box, fill }: Mark): boolean {
