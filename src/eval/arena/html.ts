@@ -4,7 +4,7 @@ export class Html {
   constructor(readonly source: string) {}
 }
 
-type Piece = Html | string | false | Piece[];
+type Piece = Html | string | number | false | Piece[];
 
 /** Markup in which every text that is put in stays text. */
 export function html(fixed: TemplateStringsArray, ...pieces: Piece[]): Html {
@@ -13,5 +13,7 @@ export function html(fixed: TemplateStringsArray, ...pieces: Piece[]): Html {
 
 function sourceOf(piece: Piece): string {
   if (Array.isArray(piece)) return piece.map(sourceOf).join("");
-  return piece instanceof Html ? piece.source : (piece || "").replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
+  return piece instanceof Html
+    ? piece.source
+    : (piece === false ? "" : String(piece)).replace(/[&<>"']/g, (mark) => ENTITIES[mark] ?? mark);
 }

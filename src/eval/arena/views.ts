@@ -1,4 +1,5 @@
 // The arena's pages, menus and dialogs, as each variant draws them.
+
 import { client } from "./client.js";
 import { Html, html } from "./html.js";
 import { type ArenaState, type Invoice, PLANS } from "./state.js";

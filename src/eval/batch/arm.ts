@@ -19,14 +19,16 @@ export interface Trial<Box extends Sandbox = Sandbox> {
   readonly sandbox: Box;
   /** It has just been reset. */
   readonly task: Box["tasks"][number];
+  readonly arm: string;
   readonly profile: string;
   readonly seed: number;
   /** The sandbox's, under the profile. The runner closes it. */
   readonly executor: Executor;
   /** Puts an executor of the arm's own under the profile. */
   perturb(executor: Executor): Executor & AsyncDisposable;
-  /** The run's own folder. */
+  /** The run's own folder, which is empty, and that of its batch. */
   readonly folder: string;
+  readonly batchFolder: string;
   /** Adds a line to the run's `trajectory.jsonl`. */
   record(event: string, data?: object): void;
   /** Fires when the batch is stopped or the run is out of time. */

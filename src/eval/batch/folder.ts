@@ -9,15 +9,17 @@ const MANIFEST = "manifest.jsonl";
 export class BatchFolder {
   readonly #root: string;
 
+  /** Refuses a folder in which it might overwrite the host's own files. */
   constructor(root: string) {
     this.#root = root;
+    const names = existsSync(root) ? readdirSync(root).filter((name) => !name.startsWith(".")) : [];
+    if (names.includes(MANIFEST)) return;
+    if (names.length > 0)
+      throw new PreactError("invalid_option", `${root} holds files that are not a batch's. Choose a new folder.`);
+    this.announce([]);
   }
 
-  /** Refuses a folder in which it might overwrite the host's own files. */
-  begin(runs: PlannedRun[]): void {
-    const names = existsSync(this.#root) ? readdirSync(this.#root).filter((name) => !name.startsWith(".")) : [];
-    if (names.length > 0 && !names.includes(MANIFEST))
-      throw new PreactError("invalid_option", `${this.#root} holds files that are not a batch's. Choose a new folder.`);
+  announce(runs: PlannedRun[]): void {
     this.write(MANIFEST, runs.map((run) => `${JSON.stringify(run)}\n`).join(""));
   }
 

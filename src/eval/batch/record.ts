@@ -8,7 +8,7 @@ const plannedSchema = z.object({
   task: z.string(),
   goal: z.string(),
   /** Without secrets. */
-  params: z.record(z.string(), z.unknown()),
+  params: z.record(z.string(), z.string()),
   family: z.string(),
   cluster: z.string(),
   profile: z.string(),

@@ -3,6 +3,9 @@ import { z } from "zod";
 import { PreactError } from "../../core/errors.js";
 import { check, DEFAULT_BUDGET } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";
+import { analyze } from "../analysis/analysis.js";
+import { markdownReport } from "../analysis/markdown.js";
+import { htmlReport } from "../analysis/page.js";
 import type { Arm } from "./arm.js";
 import { BatchFolder } from "./folder.js";
 import { type PlanOptions, perturbationsOf, plan, planShape } from "./plan.js";
@@ -18,6 +21,10 @@ export interface Batch<Box extends Sandbox = Sandbox> extends PlanOptions {
   sandbox(worker: number): Box | Promise<Box>;
   /** By name. Each ends before the next begins, so a later arm may use what an earlier one learned. */
   arms: Record<string, Arm<Box>>;
+  /** The pairs of arms to compare. Default: each against the first. */
+  compare?: readonly (readonly [arm: string, baseline: string])[];
+  /** Called before any sandbox is opened, at every sitting. */
+  prepare?(batch: Batch<Box>): Promise<void>;
   /** How many runs go at once. Default: 1. */
   workers?: number;
   /** The longest that one run may take. Default: 15 minutes. */
@@ -28,25 +35,33 @@ export interface Batch<Box extends Sandbox = Sandbox> extends PlanOptions {
   signal?: AbortSignal;
 }
 
-const batchSchema = z.strictObject({
-  ...planShape,
-  folder: z.string().min(1),
-  sandbox: functionSchema,
-  arms: z.record(z.string().min(1), functionSchema).refine((arms) => Object.keys(arms).length > 0, "expected an arm"),
-  workers: z.int().min(1).max(256).optional(),
-  timeoutMs: z.int32().min(1).optional(),
-  onProgress: functionSchema.optional(),
-  signal: z.instanceof(AbortSignal).optional(),
-});
+const batchSchema = z
+  .strictObject({
+    ...planShape,
+    folder: z.string().min(1),
+    sandbox: functionSchema,
+    arms: z.record(z.string().min(1), functionSchema).refine((arms) => Object.keys(arms).length > 0, "expected an arm"),
+    compare: z.array(z.tuple([z.string(), z.string()])).optional(),
+    prepare: functionSchema.optional(),
+    workers: z.int().min(1).max(256).optional(),
+    timeoutMs: z.int32().min(1).optional(),
+    onProgress: functionSchema.optional(),
+    signal: z.instanceof(AbortSignal).optional(),
+  })
+  .refine(
+    ({ arms, compare = [] }) => compare.flat().every((name) => Object.hasOwn(arms, name)),
+    "expected compare to name only arms",
+  );
 
 export async function runBatch<Box extends Sandbox>(batch: Batch<Box>): Promise<Summary> {
   check(batchSchema, batch, "batch");
+  const folder = new BatchFolder(batch.folder);
+  await batch.prepare?.(batch);
   await using open = new AsyncDisposableStack();
   const hire = (index: number): Worker<Box> => open.use(new Worker(() => batch.sandbox(index)));
   const workers = Array.from({ length: batch.workers ?? 1 }, (_, index) => hire(index));
   const runs = await planOf(batch, workers[0] as Worker<Box>);
-  const folder = new BatchFolder(batch.folder);
-  folder.begin(runs);
+  folder.announce(runs);
 
   const results = new Map<string, RunRecord>();
   for (const result of runs.map((run) => folder.resultOf(run))) {
@@ -65,15 +80,17 @@ export async function runBatch<Box extends Sandbox>(batch: Batch<Box>): Promise<
     }
   }
 
-  for (const arm of Object.keys(batch.arms)) {
+  const arms = Object.keys(batch.arms);
+  for (const arm of arms) {
     const waiting = runs.filter((run) => run.arm === arm && !results.has(run.id));
     await Promise.all(workers.map((worker) => work(worker, waiting).catch((error) => failure.abort(error))));
   }
   const summary = summarize(
     runs.flatMap(({ id }) => results.get(id) ?? []),
     runs.length,
+    batch.compare ?? arms.slice(1).map((arm) => [arm, arms[0] as string]),
   );
-  folder.write("summary.json", summary);
+  report(folder, summary);
   failure.signal.throwIfAborted();
   return summary;
 }
@@ -88,6 +105,15 @@ export async function repeatRun<Box extends Sandbox>(batch: Batch<Box>, id: stri
     throw new PreactError("invalid_option", `This batch has no run ${id}. ${advice}`);
   }
   return await perform(batch, worker, run, new BatchFolder(batch.folder).pathOf("repeats", run.id));
+}
+
+function report(folder: BatchFolder, summary: Summary): void {
+  const analysis = analyze(summary.runs);
+  folder.write("summary.json", summary);
+  folder.write("analysis/runs.json", analysis.runs);
+  folder.write("analysis/tasks.json", analysis.tasks);
+  folder.write("analysis/report.md", markdownReport(summary, analysis));
+  folder.write("analysis/report.html", htmlReport(summary, analysis));
 }
 
 async function planOf<Box extends Sandbox>(batch: Batch<Box>, worker: Worker<Box>): Promise<PlannedRun[]> {
@@ -106,7 +132,7 @@ async function perform<Box extends Sandbox>(
   const message = `The run has used its ${timeoutMs} ms. Raise timeoutMs if the task needs more.`;
   using _timer = setTimeout(() => late.abort(new PreactError("budget_spent", message)), timeoutMs);
   const record = await runTrial(run, {
-    ...{ sandbox, folder, arm: batch.arms[run.arm] as Arm<Box> },
+    ...{ sandbox, folder, batchFolder: batch.folder, arm: batch.arms[run.arm] as Arm<Box> },
     perturbation: perturbationsOf(batch).get(run.profile) as Perturbation,
     signal: AbortSignal.any([late.signal, ...(batch.signal ? [batch.signal] : [])]),
   });

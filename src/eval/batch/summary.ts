@@ -1,4 +1,6 @@
 // Counting runs.
+import { type Comparison, compare } from "../statistics/compare.js";
+import { sum } from "../statistics/sum.js";
 import { OUTCOMES, type Outcome, type RunRecord } from "./record.js";
 
 export interface Score extends Record<Outcome, number> {
@@ -26,11 +28,13 @@ export interface Summary {
   /** Those that a batch which was stopped has yet to do. */
   pending: number;
   arms: Record<string, ArmSummary>;
+  comparisons: Comparison[];
   runs: RunRecord[];
 }
 
-export function summarize(runs: RunRecord[], planned: number = runs.length): Summary {
-  return { planned, pending: planned - runs.length, arms: mapGroups(runs, "arm", summarizeArm), runs };
+export function summarize(runs: RunRecord[], planned: number, pairs: readonly (readonly [string, string])[]): Summary {
+  const comparisons = pairs.map(([arm, baseline]) => compare(runs, arm, baseline));
+  return { planned, pending: planned - runs.length, arms: mapGroups(runs, "arm", summarizeArm), comparisons, runs };
 }
 
 function summarizeArm(runs: RunRecord[]): ArmSummary {
@@ -53,7 +57,7 @@ export function scoreOf(runs: readonly RunRecord[]): Score {
   const counts = OUTCOMES.map((outcome) => [outcome, runs.filter((run) => run.outcome === outcome).length]);
   const outcomes = Object.fromEntries(counts) as Record<Outcome, number>;
   const measured = runs.length - outcomes.excluded;
-  const total = (key: "modelCalls" | "tokens" | "ms"): number => runs.reduce((sum, run) => sum + run[key], 0);
+  const total = (key: "modelCalls" | "tokens" | "ms"): number => sum(runs, (run) => run[key]);
   return {
     runs: runs.length,
     ...outcomes,

@@ -21,6 +21,7 @@ export interface Setting<Box extends Sandbox> {
   arm: Arm<Box>;
   perturbation: Perturbation;
   folder: string;
+  batchFolder: string;
   signal: AbortSignal;
 }
 
@@ -57,8 +58,8 @@ export async function runTrial<Box extends Sandbox>(run: PlannedRun, setting: Se
 }
 
 async function measure<Box extends Sandbox>(
-  { task: id, profile, seed }: PlannedRun,
-  { sandbox, arm, perturbation, folder, signal }: Setting<Box>,
+  { task: id, arm: name, profile, seed }: PlannedRun,
+  { sandbox, arm, perturbation, folder, batchFolder, signal }: Setting<Box>,
   record: Trial["record"],
 ): Promise<Finding> {
   const task = sandbox.tasks.find((each) => each.id === id);
@@ -88,7 +89,19 @@ async function measure<Box extends Sandbox>(
   }
 
   const began = performance.now();
-  const trial = { sandbox, task, profile, seed, executor, perturb: disturb, folder, record, signal };
+  const trial = {
+    sandbox,
+    task,
+    arm: name,
+    profile,
+    seed,
+    executor,
+    perturb: disturb,
+    folder,
+    batchFolder,
+    record,
+    signal,
+  };
   const { status, error, mode, usage, outputs = {} } = await attempt(arm, trial);
   const said = {
     ...{ status, mode, error: error && { code: error.code, message: error.message } },

@@ -35,10 +35,10 @@ interface Talk {
 }
 
 /** The doer that an agent makes of its model. A fallback carries on from the steps that were done. */
-export function modelDoer(model: Model): Doer {
+export function modelDoer(model: Model, Guard: typeof Guardrails = Guardrails): Doer {
   return {
     run(session: Session): Promise<void> {
-      const guardrails = new Guardrails(session);
+      const guardrails = new Guard(session);
       const memory: string[] = [];
       return withFallback(model, (each) => new Loop(each, session, guardrails, memory).run());
     },
