@@ -1,6 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { z } from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
+import { encodingOf } from "../../core/text-file.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";
 import { checkOptions } from "./options.js";
 import { fillSlots, pathPart, unfit } from "./slots.js";
@@ -15,8 +16,6 @@ const optionsSchema: z.ZodType<FileProbeOptions> = z.strictObject({ path: z.stri
 
 /** On Windows, a colon names a drive or a stream. */
 const SEPARATOR = process.platform === "win32" ? /[/\\\0:]/ : /[/\\\0]/;
-
-const UTF_16_MARKS: Record<string, string> = { fffe: "utf-16le", feff: "utf-16be" };
 
 /** Passes if a file exists and holds what it should. It is read as UTF-8, or as UTF-16 if it begins with that mark. */
 export function fileProbe(options: FileProbeOptions): Verifier {
@@ -45,15 +44,10 @@ export function probeFile(
 
       const bytes = await readFile(file, { signal }).catch(unlessAbsent);
       if (bytes === undefined) return missing;
-      const text = decode ? await decode(bytes) : textOf(bytes);
+      const text = decode ? await decode(bytes) : new TextDecoder(encodingOf(bytes)).decode(bytes);
       return text === undefined ? { passed: false, reason: `${file} is not a whole document` } : judge(text, file);
     },
   };
-}
-
-/** Editors on Windows begin a file with a mark of its encoding, which is no part of the text. */
-function textOf(bytes: Buffer): string {
-  return new TextDecoder(UTF_16_MARKS[bytes.toString("hex", 0, 2)]).decode(bytes);
 }
 
 function fileName(value: string, name: string): string {

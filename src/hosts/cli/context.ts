@@ -1,10 +1,14 @@
 // What every command is given: its options, the config, the terminal, an agent, and word of Ctrl-C.
 import type { Command } from "commander";
 import { asPreactError, type ErrorCode, PreactError } from "../../core/errors.js";
-import { type Agent, type AgentOptions, createAgent, fileStore, type Model, type SkillStore } from "../../index.js";
-import { playwright } from "../../platforms/playwright/index.js";
+import { type Agent, type AgentOptions, type Executor, fileStore, type Model, type SkillStore } from "../../index.js";
+import { type BrowserPool, browserPool, playwright } from "../../platforms/playwright/index.js";
+import type { JobQueue } from "../../store/postgres/index.js";
+import { tracedAgent } from "../telemetry/index.js";
+import { asCommands } from "../tools/advice.js";
 import { type Config, loadConfig } from "./config.js";
 import { EXIT } from "./exit.js";
+import { Interruptions } from "./interruptions.js";
 import { type Streams, Terminal } from "./terminal.js";
 
 /** Gets the command's arguments in order. It gives an exit code, or nothing for 0, and what it throws is reported. */
@@ -18,6 +22,7 @@ export interface CommonFlags {
   json?: boolean;
   model?: string;
   headed?: boolean;
+  storageState?: string;
 }
 
 const PROVIDERS: Record<string, () => Promise<(options: { model?: string }) => Model>> = {
@@ -35,30 +40,55 @@ export class Context<Flags = unknown> {
   readonly terminal: Terminal;
   /** Fires at the first Ctrl-C or SIGTERM. */
   readonly signal: AbortSignal;
+  /** Fires at the second. */
+  readonly forced: AbortSignal;
   /** Closed when the command ends. */
   readonly resources = new AsyncDisposableStack();
 
-  constructor(flags: Flags & CommonFlags, config: Config, terminal: Terminal, signal: AbortSignal) {
+  constructor(flags: Flags & CommonFlags, config: Config, terminal: Terminal, { first, second }: Interruptions) {
     this.flags = flags;
     this.config = config;
     this.terminal = terminal;
-    this.signal = signal;
+    this.signal = first.signal;
+    this.forced = second.signal;
   }
 
-  /** An agent as the flags and the config describe it. No browser starts until it runs something. */
+  /** An agent as the flags and the config describe it. */
   async agent(overrides: Partial<AgentOptions> = {}): Promise<Agent> {
     const { run, goals, ...configured } = this.config;
-    const { scope = configured.scope, model, headed } = this.flags;
-    const agent = createAgent({
+    const { scope = configured.scope, model } = this.flags;
+    const agent = tracedAgent({
       confirm: ({ reason }) => this.terminal.confirm(reason, this.signal),
       ...configured,
-      executor: configured.executor ?? playwright({ headless: !headed }),
+      executor: overrides.executor ?? (await this.#executor()),
       model: model === undefined ? configured.model : await modelNamed(model),
       store: overrides.store ?? (await this.#store()),
       scope,
       ...overrides,
     });
     return this.resources.use(agent);
+  }
+
+  /** Executors that share one browser. */
+  async browsers(size: number): Promise<BrowserPool> {
+    const { headed, storageState } = this.flags;
+    if (this.config.executor)
+      throw new PreactError("invalid_option", "--concurrency and --storage-state are not for a config's executor.");
+    return this.resources.use(await browserPool({ size, headless: !headed, context: { storageState } }));
+  }
+
+  async queue(name: string | undefined): Promise<JobQueue> {
+    const { store: connectionString = "" } = this.flags;
+    if (!isPostgresUrl(connectionString))
+      throw new PreactError("invalid_option", "The queue is in Postgres. Set --store or PREACT_STORE to its URL.");
+    const { jobQueue } = await import("../../store/postgres/index.js");
+    return this.resources.use(jobQueue({ connectionString, name }));
+  }
+
+  async #executor(): Promise<AgentOptions["executor"]> {
+    const { headed, storageState } = this.flags;
+    if (storageState !== undefined) return (await this.browsers(1))[0] as Executor;
+    return this.config.executor ?? playwright({ headless: !headed });
   }
 
   async #store(): Promise<SkillStore | undefined> {
@@ -70,7 +100,7 @@ export class Context<Flags = unknown> {
   }
 }
 
-export function isPostgresUrl(text: string): boolean {
+function isPostgresUrl(text: string): boolean {
   return /^postgres(ql)?:\/\//.test(text);
 }
 
@@ -87,20 +117,18 @@ export async function perform(load: () => Promise<Handler>, given: unknown[], st
   const command = given.at(-1) as Command;
   const flags = command.optsWithGlobals<CommonFlags>();
   const terminal = new Terminal(streams, flags.json === true);
-  const stop = new AbortController();
-  const interrupt = (): void => stop.abort(new Error("it was interrupted"));
-  process.on("SIGINT", interrupt).on("SIGTERM", interrupt);
+  using interruptions = new Interruptions();
   try {
     const [handler, config] = await Promise.all([load(), loadConfig(flags.config)]);
-    const context = new Context(flags, config, terminal, stop.signal);
+    const context = new Context(flags, config, terminal, interruptions);
     await using _resources = context.resources;
     return (await handler(context as Context<never>, ...(command.processedArgs as never[]))) ?? EXIT.ok;
   } catch (thrown) {
-    const { code, message } = asPreactError(thrown, "internal", (cause) => cause);
+    const { code, message: advice } = asPreactError(thrown, "internal", (cause) => cause);
+    const message = asCommands(advice);
     if (terminal.isJson) terminal.result({ error: { code, message } }, "");
     else terminal.say(`error (${code}): ${message}`);
-    return stop.signal.aborted ? EXIT.interrupted : NOT_THE_USERS_FAULT.has(code) ? EXIT.failed : EXIT.misuse;
-  } finally {
-    process.off("SIGINT", interrupt).off("SIGTERM", interrupt);
+    if (interruptions.first.signal.aborted) return EXIT.interrupted;
+    return NOT_THE_USERS_FAULT.has(code) ? EXIT.failed : EXIT.misuse;
   }
 }

@@ -7,7 +7,7 @@ import { EXIT } from "./exit.js";
 import { createProgram } from "./program.js";
 import type { Streams } from "./terminal.js";
 
-export type { Config, TaskOptions } from "./config.js";
+export type { Config } from "./config.js";
 export type { Streams };
 
 /** Runs the command with these arguments, and gives its exit code. */

@@ -1,5 +1,6 @@
 // A skill in words, for a person at a terminal or for a model.
 import { PreactError } from "../../core/errors.js";
+import { bodiesOf } from "../../core/step.js";
 import type { SkillEntry, SkillLibrary, Step } from "../../index.js";
 
 export async function requireSkill(skills: SkillLibrary, id: string, version?: number): Promise<SkillEntry> {
@@ -27,8 +28,7 @@ export function describeSkill(skill: SkillEntry): string {
 
 function outline(steps: Step[], indent: string): string[] {
   return steps.flatMap((step, index) => {
-    const inner = "cases" in step ? step.cases.map((each) => each.steps) : "steps" in step ? [step.steps] : [];
-    const line = `${indent}${index + 1}. ${step.intent}${step.commit ? " [commit]" : ""}`;
-    return [line, ...inner.flatMap((each) => outline(each, `${indent}   `))];
+    const line = `${indent}${index + 1}. ${step.intent.replace(/\s+/g, " ")}${step.commit ? " [commit]" : ""}`;
+    return [line, ...bodiesOf(step).flatMap((each) => outline(each, `${indent}   `))];
   });
 }

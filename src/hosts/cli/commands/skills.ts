@@ -3,7 +3,7 @@ import { audit as findingsOf, type SkillEntry } from "../../../index.js";
 import { describeSkill, requireSkill } from "../../tools/describe.js";
 import type { Context } from "../context.js";
 import { EXIT } from "../exit.js";
-import { readBytes, writeText } from "../files.js";
+import { readText, writeText } from "../files.js";
 import { table } from "../terminal.js";
 
 export async function list(context: Context): Promise<void> {
@@ -58,12 +58,12 @@ export async function exportSkills(context: Context<{ out?: string }>, ids: stri
   const { terminal, flags } = context;
   const text = await (await context.agent()).skills.export(ids.length > 0 ? ids : undefined);
   if (flags.out === undefined) return terminal.result(JSON.parse(text), text.trimEnd());
-  await writeText(flags.out, text);
+  writeText(flags.out, text);
   terminal.result({ file: flags.out }, `Wrote ${flags.out}.`);
 }
 
 export async function importSkills(context: Context<{ trust?: boolean }>, file: string): Promise<void> {
-  const text = new TextDecoder().decode(await readBytes(file));
+  const text = await readText(file);
   const added = await (await context.agent()).skills.import(text, { trust: context.flags.trust });
   context.terminal.result(added, tableOf(added));
 }
