@@ -1,0 +1,79 @@
+// tsx bench/perturb.ts [web|android] [folder]. Skills are learned once, and then replayed under every profile with no
+// model and no verifier. Given the same folder again, it carries on where it stopped.
+import { mkdtemp } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileStore } from "preact-sdk";
+import { type Arm, agentArm, type Batch, runBatch, type Sandbox, type Score, type Summary } from "preact-sdk/eval";
+import { launchBrowser } from "preact-sdk/playwright";
+import { phoneSandbox, type WebSandbox, webSandbox } from "./perturb/sandboxes.js";
+import { runScript } from "./perturb/script.js";
+import { UNSEEN } from "./perturb/unseen.js";
+
+const SEEDS = [1, 2, 3];
+const WORKERS = 8;
+/** Longer than anything that goes away by itself. */
+const SCRIPT_TIMEOUT_MS = 6000;
+const MAX_POINTS_LOST = 3;
+
+const [platform = "web", given] = process.argv.slice(2);
+if (platform !== "web" && platform !== "android") throw new Error(`Choose web or android, not "${platform}".`);
+const root = given ?? (await mkdtemp(join(tmpdir(), "preact-sdk-perturb-")));
+const store = fileStore(join(root, "skills"));
+const withLeave = { store, confirm: (): boolean => true };
+
+const script: Arm<WebSandbox> = ({ task, sandbox: { page }, perturb }) => {
+  page.setDefaultTimeout(SCRIPT_TIMEOUT_MS);
+  return runScript(task, page, perturb);
+};
+
+function expect(isMet: boolean, line: string): void {
+  console.log(`${line}${isMet ? "" : "  (missed)"}`);
+  if (!isMet) process.exitCode = 1;
+}
+
+function figure({ right, runs, wrong }: Score): string {
+  return `${right} of ${runs} (${((100 * right) / runs).toFixed(1)}%), ${wrong} wrong`;
+}
+
+function print(title: string, { arms }: Summary): void {
+  console.log(`\n${title}`);
+  for (const [arm, { clean, perturbed, byProfile }] of Object.entries(arms)) {
+    console.log(`  ${arm}: ${figure(perturbed)}${clean.runs > 0 ? `; clean: ${figure(clean)}` : ""}`);
+    for (const [profile, score] of Object.entries(byProfile))
+      if (score.right < score.runs) console.log(`    ${profile}: ${figure(score)}`);
+  }
+}
+
+async function measure<Box extends Sandbox>(sandbox: () => Promise<Box>, others: Batch<Box>["arms"]): Promise<void> {
+  const batch = (name: string, more: Omit<Batch<Box>, "folder" | "sandbox">): Promise<Summary> =>
+    runBatch({ folder: join(root, name), sandbox, workers: WORKERS, ...more });
+  const teach = agentArm<Box>(({ task }) => ({ store, learn: true, doer: task.doer }));
+  await batch("teach", { arms: { teach }, profiles: ["clean"], workers: 1 });
+
+  const arms = { recovery: agentArm<Box>(withLeave), ...others, off: agentArm<Box>({ ...withLeave, recovery: false }) };
+  const main = await batch("profiles", { arms, seeds: SEEDS });
+  print("The 25 profiles", main);
+  const unseen = await batch("unseen", { arms, profiles: UNSEEN });
+  print("Interruptions that the rules were not written against", unseen);
+  const consent = await batch("consent", { arms: { recovery: agentArm<Box>({ store }) }, profiles: ["bottom_sheet_consent"] });
+
+  const { clean, perturbed } = main.arms.recovery as Summary["arms"][string];
+  const lost = 100 * ((clean.accuracy ?? 0) - (perturbed.accuracy ?? 0));
+  const ours = [main, unseen, consent].flatMap(({ runs }) => runs).filter(({ arm }) => !(arm in others));
+  const wrong = ours.filter(({ outcome }) => outcome === "wrong").length;
+  const calls = ours.reduce((sum, { modelCalls }) => sum + modelCalls, 0);
+  const stopped = consent.runs.filter(({ error }) => error?.message.includes('closes only by "Accept"')).length;
+  console.log();
+  expect(clean.accuracy === 1 && lost <= MAX_POINTS_LOST, `Points lost: ${lost.toFixed(1)}`);
+  expect(wrong + calls === 0, `Of ${ours.length} replays: ${wrong} silently wrong or sent twice, ${calls} model calls`);
+  expect(stopped === consent.runs.length, `Stopped at the consent sheet without leave: ${stopped} of ${consent.runs.length}`);
+  console.log(`Each run's files are in ${root}`);
+}
+
+if (platform === "android") {
+  await measure(phoneSandbox, {});
+} else {
+  await using browser = await launchBrowser();
+  await measure(() => webSandbox(browser), { script });
+}
