@@ -1,8 +1,10 @@
-// tsx bench/perturb.ts [web|android] [folder]. Skills are learned once, and then replayed under every profile with no
-// model and no verifier. Given the same folder again, it carries on where it stopped.
+// tsx bench/perturb.ts [web|android] [folder] [--arm recovery|script|off]... [--seed N]...
+// Skills are learned once, and then replayed under every profile with no model and no verifier. Given the same folder
+// again, it carries on where it stopped.
 import { mkdtemp } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { parseArgs } from "node:util";
 import { fileStore } from "preact-sdk";
 import { type Arm, agentArm, type Batch, runBatch, type Sandbox, type Score, type Summary } from "preact-sdk/eval";
 import { launchBrowser } from "preact-sdk/playwright";
@@ -10,13 +12,19 @@ import { phoneSandbox, type WebSandbox, webSandbox } from "./perturb/sandboxes.j
 import { runScript } from "./perturb/script.js";
 import { UNSEEN } from "./perturb/unseen.js";
 
-const SEEDS = [1, 2, 3];
 const WORKERS = 8;
 /** Longer than anything that goes away by itself. */
 const SCRIPT_TIMEOUT_MS = 6000;
 const MAX_POINTS_LOST = 3;
 
-const [platform = "web", given] = process.argv.slice(2);
+const { values: chosen, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    arm: { type: "string", multiple: true, default: ["recovery", "script", "off"] },
+    seed: { type: "string", multiple: true, default: ["1", "2", "3"] },
+  },
+});
+const [platform = "web", given] = positionals;
 if (platform !== "web" && platform !== "android") throw new Error(`Choose web or android, not "${platform}".`);
 const root = given ?? (await mkdtemp(join(tmpdir(), "preact-sdk-perturb-")));
 const store = fileStore(join(root, "skills"));
@@ -51,24 +59,31 @@ async function measure<Box extends Sandbox>(sandbox: () => Promise<Box>, others:
   const teach = agentArm<Box>(({ task }) => ({ store, learn: true, doer: task.doer }));
   await batch("teach", { arms: { teach }, profiles: ["clean"], workers: 1 });
 
-  const arms = { recovery: agentArm<Box>(withLeave), ...others, off: agentArm<Box>({ ...withLeave, recovery: false }) };
-  const main = await batch("profiles", { arms, seeds: SEEDS });
+  const all = { recovery: agentArm<Box>(withLeave), ...others, off: agentArm<Box>({ ...withLeave, recovery: false }) };
+  const arms = Object.fromEntries(Object.entries(all).filter(([name]) => chosen.arm.includes(name)));
+  const main = await batch("profiles", { arms, seeds: chosen.seed.map(Number) });
   print("The 25 profiles", main);
   const unseen = await batch("unseen", { arms, profiles: UNSEEN });
   print("Interruptions that the rules were not written against", unseen);
-  const consent = await batch("consent", { arms: { recovery: agentArm<Box>({ store }) }, profiles: ["bottom_sheet_consent"] });
+  console.log(`\nEach run's files are in ${root}`);
+  if (!main.arms.recovery) return;
+  const consent = await batch("consent", {
+    arms: { recovery: agentArm<Box>({ store }) },
+    profiles: ["bottom_sheet_consent"],
+  });
 
-  const { clean, perturbed } = main.arms.recovery as Summary["arms"][string];
+  const { clean, perturbed } = main.arms.recovery;
   const lost = 100 * ((clean.accuracy ?? 0) - (perturbed.accuracy ?? 0));
   const ours = [main, unseen, consent].flatMap(({ runs }) => runs).filter(({ arm }) => !(arm in others));
   const wrong = ours.filter(({ outcome }) => outcome === "wrong").length;
   const calls = ours.reduce((sum, { modelCalls }) => sum + modelCalls, 0);
   const stopped = consent.runs.filter(({ error }) => error?.message.includes('closes only by "Accept"')).length;
-  console.log();
   expect(clean.accuracy === 1 && lost <= MAX_POINTS_LOST, `Points lost: ${lost.toFixed(1)}`);
   expect(wrong + calls === 0, `Of ${ours.length} replays: ${wrong} silently wrong or sent twice, ${calls} model calls`);
-  expect(stopped === consent.runs.length, `Stopped at the consent sheet without leave: ${stopped} of ${consent.runs.length}`);
-  console.log(`Each run's files are in ${root}`);
+  expect(
+    stopped === consent.runs.length,
+    `Stopped at the consent sheet without leave: ${stopped} of ${consent.runs.length}`,
+  );
 }
 
 if (platform === "android") {

@@ -19,7 +19,7 @@ export async function runScript(
   const route = <Target extends object>(target: Target): Target =>
     new Proxy(target, {
       get(self, name: string): unknown {
-        const member = Reflect.get(self, name);
+        const member = Reflect.get(self, name) as (...args: unknown[]) => Promise<object>;
         if (FINDERS.includes(name)) return (...args: unknown[]) => route(member.apply(self, args));
         if (!INPUTS.includes(name)) return member;
         return (...args: unknown[]): Promise<unknown> => {

@@ -21,6 +21,6 @@ export function drop(seed: number, chance: number): Disturbance {
 }
 
 /** Each action has a draw of its own, so that the first few are as likely to be struck as any. */
-function strikes(chance: number, number: number, key: unknown): boolean {
-  return number > 0 && Number.parseInt(digest([key, number]).slice(0, 8), 16) / 2 ** 32 < chance;
+function strikes(chance: number, number: number, key: unknown[]): boolean {
+  return number > 0 && Number.parseInt(digest([...key, number]).slice(0, 8), 16) / 2 ** 32 < chance;
 }
