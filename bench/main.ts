@@ -8,6 +8,7 @@ const BENCHMARKS = [
   "memory",
   "android",
   "arena",
+  "perturb",
   "scale",
   "tokens",
   "vision",

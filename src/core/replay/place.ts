@@ -8,7 +8,7 @@ import { sceneOf } from "../locate/watch.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Fact, Step } from "../skill.js";
 import { allSteps, isControl, isSetting, targetOf } from "../step.js";
-import { fill } from "../template.js";
+import { fill, slotsOf } from "../template.js";
 import { StepError } from "./failure.js";
 import type { Script } from "./script.js";
 import { canTake } from "./ways.js";
@@ -69,6 +69,9 @@ function mayAddUp(step: Step): boolean {
 function isUndone(step: Step, scene: Scene): boolean {
   const facts = (step.after ?? []).flatMap(factsOf);
   const own = { ...scene, own: targetOf(step) };
+  // A secret is not among the values, and its field shows only whether it is empty.
+  if (step.type === "fill" && slotsOf(step.text).some((name) => !Object.hasOwn(scene.values, name)))
+    return holds({ is: "set", value: "" }, own);
   if (isSetting(step)) return facts.some((fact) => fact.is === "set" && !holds(fact, own));
   return facts.some(isLasting) && !facts.some((fact) => holds(fact, own));
 }
