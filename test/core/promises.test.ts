@@ -29,7 +29,7 @@ describe("the right element or none", () => {
   test("an inferred value may be misread, so the doer gets a go; doing nothing is no success", async () => {
     const s = await remover(remove("Acme Labs"), () => {});
     expect(await s.agent.run("Remove customer ACME", { start })).toMatchObject({ status: "succeeded" });
-    expect(await s.agent.run("Remove customer Nobody", { start })).toMatchObject(failed("not_found"));
+    expect(await s.agent.run("Remove customer Umbrella", { start })).toMatchObject(failed("not_found"));
     expect(await s.statuses()).toEqual(["active"]);
   });
 
@@ -117,7 +117,7 @@ describe("nothing unproven is trusted", () => {
   test("a doer that fails on a misread value does not cost a skill its probation", async () => {
     const s = shop({ scripts: [remove("Globex"), boom] });
     await s.remove("Globex");
-    await s.agent.run("Remove customer Nobody", { start, verify: () => false });
+    await s.agent.run("Remove customer Umbrella", { start, verify: () => false });
     expect([s.doer.calls.length, await s.statuses()]).toEqual([2, ["probation"]]);
   });
 });

@@ -59,7 +59,7 @@ export async function follow(attempt: Attempt, script: Script, brief: Brief): Pr
 
 async function replaySignedIn(attempt: Attempt, script: Script): Promise<void> {
   attempt.learnRules(script.everyVersion);
-  for (let lastAt = -1; ; ) {
+  for (let lastAt = -1; ;) {
     try {
       return await replay(attempt, script);
     } catch (error) {

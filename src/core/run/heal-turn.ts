@@ -50,7 +50,7 @@ export class HealTurn {
     const key = `preact-sdk:heal:${stored.skill.id}`;
     const patience = new Patience(settings.timeouts.callMs, signal);
     try {
-      for (const startedAt = performance.now(); performance.now() - startedAt < LONGEST_WAIT_MS; ) {
+      for (const startedAt = performance.now(); performance.now() - startedAt < LONGEST_WAIT_MS;) {
         const claim = await tryClaim(settings, key, patience);
         if (claim) {
           this.#held = { claim, patience };
