@@ -40,6 +40,7 @@ export function createAgent(options: AgentOptions): Agent {
     scope: options.scope ?? "default",
     learn: options.learn ?? true,
     heal: options.heal ?? true,
+    shortcuts: options.shortcuts ?? options.heal ?? true,
     recovery: options.recovery ?? true,
     timeouts: { ...DEFAULT_TIMEOUTS, ...Object.fromEntries(givenTimeouts) },
   });

@@ -1,6 +1,8 @@
 import type { Action } from "./action.js";
 import type { Probe, Sighting } from "./locate/watch.js";
+import type { Values } from "./params.js";
 import type { Point, Screen } from "./screen.js";
+import type { Step } from "./skill.js";
 
 /** A platform. Only `platform`, `observe` and `act` are required; the rest make runs faster or better informed. */
 export interface Executor {
@@ -14,6 +16,8 @@ export interface Executor {
   elementAt?(point: Point): Promise<string | undefined>;
   /** Waits on the platform's own events. Without it, the core polls `observe`. */
   watch?(probe: Probe, signal?: AbortSignal): Promise<Sighting>;
+  /** Performs `fill` and `select` steps in one go, each aimed as by `watch`. False if it stopped short. */
+  setFields?(steps: Step[], values: Values, signal?: AbortSignal): Promise<boolean>;
   /** The writes that the app has sent since the last action began. */
   writes?(): readonly Write[];
   /** The local path of the file that the last action downloaded, once all of it is there. */

@@ -34,6 +34,8 @@ export interface AgentOptions {
   learn?: boolean;
   /** `false`: any drift fails the run, as in a regression test. */
   heal?: boolean;
+  /** `false`: take every step, and learn no shortcuts. Default: as `heal`, so that a regression test skips nothing. */
+  shortcuts?: boolean;
   /** `false`: do not dismiss interruptions, try input again or find a lost place, as for measuring what that gains. */
   recovery?: boolean;
   /** Asked before agreeing to something, such as an overlay that closes only by accepting. Omitted: refused. */
@@ -143,6 +145,7 @@ const agentOptions = z.strictObject({
   scope: z.string().min(1).optional(),
   learn: z.boolean().optional(),
   heal: z.boolean().optional(),
+  shortcuts: z.boolean().optional(),
   recovery: z.boolean().optional(),
   confirm: fn.optional(),
   around: fn.optional(),

@@ -182,6 +182,25 @@ const step: z.ZodType<Step> = z.discriminatedUnion("type", [
   }),
 ]);
 
+const stretch = {
+  /** The first of the steps that it stands in for, counted from 1, and how many they are. */
+  step: z.int().min(1),
+  count: z.int().min(1),
+  /** Of the steps up to the one that follows it. It is not taken if they have been edited. */
+  digest: z.string(),
+};
+
+const leap = z.strictObject({
+  type: z.literal("open"),
+  ...stretch,
+  /** Where the run must be, and where it goes. Both are on the run's own origin. */
+  from: z.string().startsWith("/"),
+  address: z.string().startsWith("/"),
+  arrival: z.array(condition).min(1),
+});
+
+const shortcut = z.discriminatedUnion("type", [leap, z.strictObject({ type: z.literal("fill"), ...stretch })]);
+
 const phrasing = z.strictObject({
   text: z.string().min(1),
   /** A digest of the values that it was learned with, which settles a sentence that can be read in several ways. */
@@ -212,6 +231,8 @@ export const skillSchema = z.strictObject({
     })
     .optional(),
   steps,
+  /** Quicker ways through some of the steps, which stay as the fallback. */
+  shortcuts: z.array(shortcut).optional(),
   /** Verifies each replay that brings no verifier of its own. */
   verify: checkSchema.optional(),
 });
@@ -225,6 +246,8 @@ export type Container = z.infer<typeof container>;
 export type Fact = z.infer<typeof fact>;
 export type Condition = z.infer<typeof condition>;
 export type ExpectedWrite = z.infer<typeof expectedWrite>;
+export type Shortcut = z.infer<typeof shortcut>;
+export type Leap = z.infer<typeof leap>;
 export type Phrasing = z.infer<typeof phrasing>;
 export type Param = z.infer<typeof param>;
 

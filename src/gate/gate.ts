@@ -1,6 +1,6 @@
 import type { Candidate, Gate, Ruling } from "../core/gate.js";
 import { findingsIn } from "./audit.js";
-import { lint, retrace } from "./lint.js";
+import { lint, lintLesson } from "./lint.js";
 
 /** The gate that agents use unless they are given another. Wrap it to add checks of your own. */
 export const defaultGate: Gate = { judge };
@@ -15,7 +15,7 @@ async function judge(candidate: Candidate): Promise<Ruling> {
 }
 
 async function prove({ skill, lessons, values, evidence, trials, rehearse }: Candidate): Promise<Ruling> {
-  const faults = [...lint(skill), ...lessons.flatMap((lesson) => retrace(lesson, values))];
+  const faults = [...lint(skill), ...lessons.flatMap((lesson) => lintLesson(lesson, values))];
   if (faults.length > 0) return { status: "rejected", reason: faults.join("; ") };
   if (evidence === "no-verifier") return { status: "draft", reason: "it was learned with no verifier" };
   if (evidence === "passed-before") return { status: "draft", reason: "the verifier passed before the run began" };

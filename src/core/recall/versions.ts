@@ -6,8 +6,9 @@ import type { Standing, StoredSkill } from "../store.js";
 const checked = new WeakMap<StoredSkill, StoredSkill>();
 
 /** What a standing vouches for. */
-export function contentDigest({ app, phrasings, params, outputs, steps, verify }: Omit<Skill, "version">): string {
-  return digest({ app, phrasings, params, outputs, steps, verify });
+export function contentDigest(skill: Omit<Skill, "version">): string {
+  const { app, phrasings, params, outputs, steps, shortcuts, verify } = skill;
+  return digest({ app, phrasings, params, outputs, steps, shortcuts, verify });
 }
 
 /** The version as far as it can be trusted: a proof does not cover a file that has been edited since. */

@@ -13,7 +13,7 @@ import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import { sendPicture } from "../run/picture.js";
 import type { Run } from "../run/run.js";
-import type { Step } from "../skill.js";
+import type { Shortcut, Step } from "../skill.js";
 import { isControl, targetOf } from "../step.js";
 import { fill } from "../template.js";
 import { restart, uncover } from "./clear.js";
@@ -24,6 +24,7 @@ import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
 import type { Script } from "./script.js";
 import { mayHaveTwin, seek } from "./seek.js";
+import { takeShortcut } from "./shortcut.js";
 import { checkSignedIn } from "./sign-in.js";
 
 /** How often a step's input may go astray, or a commit's be ignored, before that counts as drift. */
@@ -69,7 +70,9 @@ class Player {
     try {
       for (let step = this.#next(); step; step = this.#next()) {
         const done = this.#attempt.steps.length;
-        if (isControl(step)) bearing = await enter(this.#attempt, this.#script, step);
+        const { shortcut } = this.#script;
+        if (shortcut) bearing = await this.#cut(shortcut);
+        else if (isControl(step)) bearing = await enter(this.#attempt, this.#script, step);
         else if (!bearing) bearing = (await this.#look(step)).aim;
         else bearing = await (isObstacle(bearing) ? this.#getPast(bearing) : this.#take(step, bearing));
         if (this.#run.options.pictures && this.#attempt.steps.length > done) bearing = await this.#pose();
@@ -106,6 +109,12 @@ class Player {
     const { sighting, by } = await uncover(this.#attempt, sent, look);
     if (by) this.#tries.rung = by === "model" ? by : "cleared";
     return sighting;
+  }
+
+  async #cut(shortcut: Shortcut): Promise<Bearing> {
+    const aim = await takeShortcut(this.#attempt, this.#script, shortcut);
+    this.#tries = new Tries();
+    return aim;
   }
 
   async #getPast(obstacle: Obstacle): Promise<Bearing> {

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { identityOnly } from "../compile/conditions.js";
 import { intentOf } from "../compile/intent.js";
+import { suits } from "../compile/shortcuts.js";
 import type { Candidate } from "../gate.js";
 import type { Scene } from "../locate/conditions.js";
 import type { Params, Values } from "../params.js";
 import { listsForOne } from "../run/items.js";
-import type { Condition, ControlStep, Skill, Step, Target } from "../skill.js";
+import type { Condition, ControlStep, Shortcut, Skill, Step, Target } from "../skill.js";
 import { actionOf, isControl, targetOf, withoutHints } from "../step.js";
 import type { StoredSkill } from "../store.js";
 import { canTake } from "./ways.js";
@@ -43,6 +44,10 @@ export class Script {
   /** It goes through a list, though the skill was proved for one value. */
   isStretched = false;
   checkpoint: Checkpoint = { index: 0 };
+  /** To "prove" them is to fail where one does not arrive. */
+  shortcuts?: "take" | "prove";
+  /** Whoever comes back to the same step goes the long way. */
+  readonly tried = new Set<Shortcut>();
   #alternatives: StoredSkill[];
   /** From the outermost. */
   readonly #blocks: { block: Block; from: number; to: number }[] = [];
@@ -55,6 +60,14 @@ export class Script {
 
   get step(): Step | undefined {
     return this.steps[this.index];
+  }
+
+  /** The one that begins at the current step, unless it has been tried or its steps have been healed. */
+  get shortcut(): Shortcut | undefined {
+    const { shortcuts = [], steps } = this.stored.skill;
+    const isHere = ({ step, count }: Shortcut): boolean =>
+      steps.slice(step - 1, step + count).every((each, offset) => each === this.steps[this.index + offset]);
+    return this.shortcuts && shortcuts.find((each) => !this.tried.has(each) && isHere(each) && suits(each, steps));
   }
 
   /** The step after the current one, if that can be aimed while this one is checked. */
@@ -122,6 +135,7 @@ export class Script {
     if (!top || this.index < top.to) return false;
     if (top.block.repeats?.()) {
       this.index = top.from;
+      this.tried.clear();
       this.checkpoint = { index: top.from, location };
     } else {
       this.#leave();

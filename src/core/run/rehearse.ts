@@ -69,6 +69,7 @@ export class Stage {
     try {
       const goal = this.#skill.phrasings[0]?.text ?? run.goal;
       const script = new Script(stored);
+      script.shortcuts = "prove";
       script.callees = this.#callees;
       script.stretch(params, run.options.start !== undefined);
       await follow(attempt, script, { goal, mayHeal: false, inferred: [], isDone: async () => false });

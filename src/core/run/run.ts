@@ -42,6 +42,7 @@ export interface Settings extends Pick<AgentOptions, "doer" | "confirm" | "aroun
   scope: string;
   learn: boolean;
   heal: boolean;
+  shortcuts: boolean;
   recovery: boolean;
   timeouts: Timeouts;
 }

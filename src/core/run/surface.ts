@@ -11,7 +11,9 @@ import { TEXT_FIELDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import { type Eyes, type Probe, type Sighting, watch } from "../locate/watch.js";
 import type { Timeouts } from "../options.js";
+import type { Values } from "../params.js";
 import type { Point, Screen, ScreenElement } from "../screen.js";
+import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
 import { sleep, within } from "../time.js";
 
@@ -143,6 +145,12 @@ export class Surface {
     }
   }
 
+  /** False if not all were set, as where the executor cannot. */
+  async setFields(steps: Step[], values: Values): Promise<boolean> {
+    this.#begin();
+    return (await this.#call("fill", (signal) => this.#executor.setFields?.(steps, values, signal))) === true;
+  }
+
   downloaded(): Promise<string | undefined> {
     return this.#call("save a download", () => this.#executor.downloaded?.());
   }
@@ -186,10 +194,15 @@ export class Surface {
     });
   }
 
-  #send(action: Action): Promise<unknown> {
+  /** An action begins. */
+  #begin(): void {
     this.#polled = this.#spare = undefined;
     this.#isUnseen = this.#isLastToAct = true;
     this.#earlier = [];
+  }
+
+  #send(action: Action): Promise<unknown> {
+    this.#begin();
     const holdMs = action.type === "click" ? (action.holdMs ?? 0) : 0;
     return this.#call(action.type, (signal) => this.#executor.act(action, signal), holdMs);
   }

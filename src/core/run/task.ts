@@ -8,6 +8,7 @@ import { findSkill } from "../recall/find.js";
 import { type Match, recall } from "../recall/recall.js";
 import { widen } from "../recall/widen.js";
 import { Script } from "../replay/script.js";
+import { leapsFromStart } from "../replay/shortcut.js";
 import { borrowSignIn } from "../replay/sign-in.js";
 import { plainValues } from "../secret.js";
 import { FORMAT, type Phrasing } from "../skill.js";
@@ -59,13 +60,13 @@ export class Task {
     const skill = match && { id: match.stored.skill.id, version: match.stored.skill.version };
     run.emit("start", { goal: run.vault.mask(fill(goal, plainValues(options.params ?? {}))), skill });
 
-    await run.openStart();
     // A heal on probation may come to serve in its parent's place, and then this run is its proof.
-    if (
+    const mayProve =
       !match ||
       match.paraphrase ||
-      [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation")
-    ) {
+      [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation");
+    await (!mayProve && script && leapsFromStart(this.attempt, script) ? run.enter() : run.openStart());
+    if (mayProve) {
       await run.surface.watch({ values: {}, calm: match ? "requests" : "all" });
       this.#passedBefore = await passesAlready(run);
       await run.enter();
@@ -118,6 +119,7 @@ export class Task {
     const needsOthers = hasSpareParams || callsIn(stored.skill.steps).length > 0;
     const catalogue = needsOthers ? await until(signal, this.#library.catalogue()) : { skills: [], problems: [] };
     const script = new Script(stored, alternatives);
+    if (this.#run.settings.shortcuts) script.shortcuts = "take";
     script.callees = calleesOf(catalogue, stored.skill);
     const loan = borrowSignIn(catalogue, stored.skill, options.params ?? {});
     script.borrowedSignIn = loan?.step;

@@ -71,6 +71,8 @@ export function disturb(executor: Executor, disturbance: Disturbance): Executor 
   const { watch, screenshot, writes, downloaded } = inner;
   return overriding(inner, {
     act: afterBegin(act),
+    // Input is disturbed action by action.
+    setFields: undefined,
     observe: afterBegin(inner.observe),
     watch: watch && afterBegin(watch),
     screenshot: screenshot && afterBegin(screenshot),

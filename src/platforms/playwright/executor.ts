@@ -4,8 +4,11 @@ import type { Action } from "../../core/action.js";
 import { Missed, PreactError } from "../../core/errors.js";
 import type { Executor, Write } from "../../core/executor.js";
 import type { Probe, Sighting } from "../../core/locate/watch.js";
+import type { Values } from "../../core/params.js";
 import type { Point, Screen } from "../../core/screen.js";
+import type { Step } from "../../core/skill.js";
 import { launchBrowser } from "./browser.js";
+import { DocumentGone } from "./channel.js";
 import { saveDownload } from "./downloads.js";
 import { Interrupted } from "./input.js";
 import type { Ready } from "./protocol.js";
@@ -103,6 +106,21 @@ export class PlaywrightExecutor implements Executor {
       if (error instanceof Interrupted && this.#traffic.writes.length > 0) return;
       throw error;
     }
+  }
+
+  async setFields(steps: Step[], values: Values): Promise<boolean> {
+    const windows = await this.windows();
+    this.#ready = this.#seen = undefined;
+    windows.clear();
+    const tab = await windows.front();
+    let isSet = false;
+    const set = async (): Promise<void> => {
+      isSet = !tab.boxes.isOpen && (await tab.channel.call("setFields", { steps, values }));
+    };
+    await windows.send(tab, set()).catch((error) => {
+      if (!(error instanceof DocumentGone)) throw error;
+    });
+    return isSet;
   }
 
   async downloaded(): Promise<string | undefined> {

@@ -1,7 +1,9 @@
 // What Node and the page say to each other. Arguments and results are plain data.
 import type { Action } from "../../core/action.js";
 import type { Probe, Sighting } from "../../core/locate/watch.js";
+import type { Values } from "../../core/params.js";
 import type { Point, Screen } from "../../core/screen.js";
+import type { Step } from "../../core/skill.js";
 
 /** Where the page's script keeps its API on the global object. */
 export const API_KEY = "preact-sdk.page";
@@ -79,6 +81,8 @@ export interface PageApi {
   landed(): Promise<Landing>;
   /** Sets the readied element's value or option. Gives what went wrong, if anything. */
   assign(value: string): "missed" | "unfit" | undefined;
+  /** Sets the steps' fields, one straight after another. False if it stopped short. */
+  setFields(request: { steps: Step[]; values: Values }): Promise<boolean>;
   /** Resolves once scrolling has come to a stop. */
   scrolled(): Promise<void>;
   /** Ends any wait, and stops guarding. */

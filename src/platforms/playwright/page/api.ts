@@ -7,10 +7,10 @@ import { type Eyes, type Probe, watch } from "../../../core/locate/watch.js";
 import type { Point, Screen } from "../../../core/screen.js";
 import type { Target } from "../../../core/skill.js";
 import { targetOf } from "../../../core/step.js";
-import { slotsOf, squash } from "../../../core/template.js";
+import { fill, matcher, slotsOf, squash } from "../../../core/template.js";
 import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
-import { cornerOf, documentIn, hitAt } from "./dom.js";
+import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
 import { isEditor, replaceCode } from "./editors.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
@@ -20,6 +20,8 @@ import { type PageScreen, readScreen } from "./walk.js";
 
 /** Styles and field values change without a mutation, so the screen is also looked at this often. */
 const GLANCE_MS = 40;
+/** A field that keeps the next one waiting for longer is not independent of it. */
+const FIELD_MS = 1000;
 const SCROLL_PAUSE_MS = 40;
 const MAX_SCROLL_MS = 1000;
 
@@ -165,6 +167,19 @@ export class Api implements PageApi {
     return undefined;
   }
 
+  async setFields({ steps, values }: Parameters<PageApi["setFields"]>[0]): Promise<boolean> {
+    for (const step of steps) {
+      const watched = await this.watch({ values, next: step, calm: "typing", quietMs: 0, timeoutMs: FIELD_MS });
+      const aim = watched?.sighting.aim;
+      if (!aim || isObstacle(aim) || (step.type !== "fill" && step.type !== "select")) return false;
+      if (aim.isDone) continue;
+      const text =
+        step.type === "fill" ? fill(step.text, values) : aim.element?.options?.find(matcher(step.option, values));
+      if (text === undefined || !(watched.ready?.isAssigned ? !this.assign(text) : this.#insert(text))) return false;
+    }
+    return true;
+  }
+
   scrolled(): Promise<void> {
     return new Promise((resolve) => {
       const done = (): void => {
@@ -189,6 +204,14 @@ export class Api implements PageApi {
     this.#guard = undefined;
     this.#observer.disconnect();
     this.#wake?.();
+  }
+
+  /** Types into the readied field by the browser's own editing command, whose `input` event is a trusted one. */
+  #insert(text: string): boolean {
+    const guard = this.#guard;
+    const field = guard?.item.element;
+    if (!field?.matches("input, textarea") || field !== focusedElement() || !guard?.isStillIt()) return false;
+    return field.ownerDocument.execCommand(text ? "insertText" : "delete", false, text);
   }
 
   #makeReady(item: Item, type: string, isStillIt: () => boolean, release?: Release): Ready | undefined {
