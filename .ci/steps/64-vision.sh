@@ -1,2 +1,3 @@
 # apt: chromium fonts-dejavu-core
-npm run bench -- vision
+npm run setup
+npx tsx bench/vision.ts 20

@@ -27,18 +27,13 @@ export class VisionExecutor {
   readonly #inner: Camera;
   readonly #hasTree: boolean;
   readonly #sight: Sight;
-  #typed = new Typed();
+  readonly #typed = new Typed();
   #latest?: { screen: Screen; takenAt: number };
 
   constructor(inner: Camera, { tree = true, language = "eng" }: VisionOptions) {
     this.#inner = inner;
     this.#hasTree = tree;
     this.#sight = new Sight(Reader.of(language));
-  }
-
-  /** Lets go of what the run typed. */
-  forget(): void {
-    this.#typed = new Typed();
   }
 
   async observe(focus: Focus = {}): Promise<Screen> {
@@ -69,7 +64,8 @@ export class VisionExecutor {
     const send = (each: Action): Promise<unknown> => {
       signal?.throwIfAborted();
       if (each.type === "click") this.#typed.focus = "ref" in each.at ? undefined : each.at;
-      if (each.type === "open" || (each.type === "key" && /Tab$/.test(each.keys))) this.#typed.focus = undefined;
+      if (each.type === "key" && each.keys.endsWith("Tab")) this.#typed.focus = undefined;
+      if (each.type === "open") this.#typed.leavePage();
       if ("text" in each) this.#typed.note(each.text);
       return this.#inner.act(each, signal);
     };

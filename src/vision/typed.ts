@@ -8,19 +8,27 @@ import { UNREADABLE } from "./pixels/thing.js";
 const LOOK_ALIKES = ["Il1|", "O0", `"“”`, "'‘’", "-–—"];
 /** A shorter text that looks like a typed one may well be another. */
 const MIN_ECHO_LENGTH = 6;
+const REMEMBERED_TEXTS = 64;
 
 export class Typed {
   /** Where the last click went, while nothing has moved the focus since. */
   focus?: Point;
   readonly #patterns = new Map<string, RegExp>();
   /** What the fields at these points were given, until they leave the screen. */
-  #fields: { point: Point; text: string }[] = [];
+  #fields: { point: Point; text: string; label?: string }[] = [];
+
+  leavePage(): void {
+    this.focus = undefined;
+    this.#fields = [];
+  }
 
   note(text: string): void {
     const letters = [...text.replace(/\s/g, "")].map((letter) => {
       const alike = LOOK_ALIKES.find((group) => group.includes(letter));
       return alike ? `[${alike}]` : RegExp.escape(letter);
     });
+    this.#patterns.delete(text);
+    if (this.#patterns.size >= REMEMBERED_TEXTS) this.#patterns.delete(this.#patterns.keys().next().value as string);
     if (letters.length > 0) this.#patterns.set(text, new RegExp(letters.join(" ?"), "g"));
     if (this.focus) this.#fields.push({ point: this.focus, text });
   }
@@ -29,7 +37,10 @@ export class Typed {
   correct(elements: ScreenElement[]): ScreenElement[] {
     const holds = ({ box, role }: ScreenElement, point?: Point): boolean =>
       role === "textbox" && point !== undefined && encloses(box, { ...point, width: 0, height: 0 });
-    this.#fields = this.#fields.filter(({ point }) => elements.some((each) => holds(each, point)));
+    this.#fields = this.#fields.flatMap(({ point, text, label }) => {
+      const field = elements.find((each) => holds(each, point) && each.name === (label ?? each.name));
+      return field ? { point, text, label: field.name } : [];
+    });
     return elements.map((element) => {
       const name = this.#respelled(element.name, MIN_ECHO_LENGTH);
       if (element.role !== "textbox") return { ...element, name };

@@ -20,13 +20,6 @@ export function vision(executor: Executor, options: VisionOptions = {}): Executo
     observe: (focus) => seeing.observe(focus),
     act: (action, signal) => seeing.act(action, signal),
     elementAt: (point) => seeing.elementAt(point),
-    async enter(apps): Promise<() => void> {
-      const leave = await inner.enter?.(apps);
-      return () => {
-        seeing.forget();
-        leave?.();
-      };
-    },
   };
 }
 
