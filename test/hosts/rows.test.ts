@@ -50,6 +50,7 @@ it.each([
   [`${CLEAN}"Ann,1\nBob,2`, /after line 3/],
   [`${CLEAN}Ann,1.23457E+11`, /line 4, zip is 1.23457E\+11/],
   [`${CLEAN}#REF!,1`, /line 4, full_name is #REF!/],
+  [`${CLEAN}Ann\0,1`, /line 4, full_name has a control character/],
   [`${CLEAN}Total,2`, /Line 4 looks like a row of totals/],
   [CLEAN + CLEAN, /Line 4 repeats the header/],
 ])("%j is refused with its cause", async (content, cause) => {

@@ -12,6 +12,11 @@ export type { Streams };
 
 /** Runs the command with these arguments, and gives its exit code. */
 export async function main(args: string[], streams: Streams = process): Promise<number> {
+  // A reader that has left, as `head` does, must not end a run in the middle of a commit.
+  for (const stream of [streams.stdout, streams.stderr])
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+    });
   let code: number = EXIT.ok;
   const program = createProgram(streams, (load) => async (...given) => {
     const { perform } = await import("./context.js");

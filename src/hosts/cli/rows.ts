@@ -35,6 +35,7 @@ const MAX_TITLE_ROWS = 20;
 const DAMAGED = /^(#(N\/A|REF!|VALUE!|DIV\/0!|NAME\?|NUM!|NULL!|SPILL!)|#{4,}|\d[.,]\d+E\+\d\d)$/;
 /** How exports keep a spreadsheet from dropping leading zeros. */
 const AS_TEXT = /^="([^"]*)"$/;
+const UNTYPABLE = /(?![\t\r\n])\p{Cc}/u;
 const TOTAL = /^(grand |sub)?totals?:?$|^sum:?$/i;
 const SAVE_AS = 'Save it as "CSV UTF-8", or name its encoding, as in --encoding windows-1252.';
 
@@ -169,6 +170,8 @@ function checkValues({ line, values }: Row, { allowEmpty }: SheetOptions): void 
   for (const [name, value] of Object.entries(values)) {
     if (value === "" && !allowEmpty)
       throw new Fault(`Line ${line} has no ${name}. Fill it in, delete the row, or pass --allow-empty.`);
+    if (UNTYPABLE.test(String(value)))
+      throw new Fault(`On line ${line}, ${name} has a control character: ${JSON.stringify(value)}. Delete it.`);
     if (typeof value === "string" && DAMAGED.test(value)) {
       const advice = "Restore the value, and format its column as text.";
       throw new Fault(`On line ${line}, ${name} is ${value}, which a spreadsheet puts for a lost value. ${advice}`);
