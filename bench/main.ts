@@ -8,6 +8,7 @@ const BENCHMARKS = [
   "memory",
   "android",
   "arena",
+  "ablation",
   "perturb",
   "scale",
   "tokens",

@@ -49,12 +49,12 @@ export function guardrailsOnOff<Box extends Sandbox>(experiment: Experiment<Box>
   return batchOf(experiment, { "guardrails off": doing(BudgetsOnly), "guardrails on": doing(Guardrails) });
 }
 
-/** The skills with and without recovery, under every profile unless it is given some. */
+/** The skills with and without recovery, under every profile unless it is given some. A task's own doer only teaches. */
 export function recoveryOnOff<Box extends Sandbox>(experiment: Experiment<Box>): Batch<Box> {
-  const batch = taught(experiment, {
-    "recovery off": (trial, common) => ({ store: skillsOf(trial, common), recovery: false }),
-    "recovery on": (trial, common) => ({ store: skillsOf(trial, common), recovery: true }),
-  });
+  const replaying =
+    (recovery: boolean): Change =>
+    (trial, common) => ({ store: skillsOf(trial, common), doer: common.doer, recovery });
+  const batch = taught(experiment, { "recovery off": replaying(false), "recovery on": replaying(true) });
   return { ...batch, profiles: experiment.profiles };
 }
 

@@ -83,7 +83,7 @@ describe("the batch runner", () => {
     });
     expect(first.pending).toBe(2);
     writeFileSync(join(batch.folder, "runs", first.runs[0].id, "result.json"), '{"id":');
-    expect(await runBatch(batch)).toMatchObject({ pending: 0, arms: { cheat: { all: { right: 4 } } } });
+    expect(await runBatch(batch)).toMatchObject({ pending: 0, resumed: 1, arms: { cheat: { all: { right: 4 } } } });
     expect(seen).toEqual(["Ada0", "Bo0", "Ada0", "Ada1", "Bo1"]);
     expect(progress).toEqual(["2/4", "3/4", "4/4"]);
   });
@@ -119,6 +119,13 @@ describe("the batch runner", () => {
     const first = await runBatch(batch);
     expect([outcomes(first), first.arms.cheat.all.accuracy]).toEqual([["error", "right"], 0.5]);
     expect(outcomes(await runBatch(batch))).toEqual(["right", "right"]);
+  });
+
+  it("does not keep a missing key as the arm's result", async () => {
+    const keyless = async () => ({ status: "failed", error: { code: "missing_key", message: "No key." } });
+    const batch = batchOf({ tasks: ["Bo"] });
+    expect(outcomes(await runBatch({ ...batch, arms: { cheat: keyless } }))).toEqual(["error"]);
+    expect(outcomes(await runBatch(batch))).toEqual(["right"]);
   });
 
   it("gives up on an arm that hangs, and excludes a task that is done before it begins", async () => {

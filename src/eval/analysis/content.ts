@@ -21,7 +21,7 @@ export function percent(share: number | null): string {
   return share === null ? "n/a" : `${(100 * share).toFixed(1)}%`;
 }
 
-export function points(share: number): string {
+function points(share: number): string {
   const size = Math.abs(100 * share).toFixed(1);
   return Number(size) === 0 ? size : `${share < 0 ? "−" : "+"}${size}`;
 }
@@ -76,11 +76,13 @@ export function sectionsOf(summary: Summary, analysis: Analysis): Section[] {
   ].filter(({ rows }) => rows.length > 0);
 }
 
-export function arms(summary: Pick<Summary, "arms">): Section {
+function arms(summary: Pick<Summary, "arms">): Section {
   const isPerturbed = Object.values(summary.arms).some(({ clean, perturbed }) => clean.runs > 0 && perturbed.runs > 0);
   const rowOf = ([name, { all, clean, perturbed }]: [string, ArmSummary]): Cell[] => {
     const change =
-      clean.accuracy === null || perturbed.accuracy === null ? "n/a" : points(perturbed.accuracy - clean.accuracy);
+      clean.accuracy === null || perturbed.accuracy === null
+        ? "n/a"
+        : (100 * (clean.accuracy - perturbed.accuracy)).toFixed(1);
     const each = (total: number): number => total / Math.max(1, all.runs - all.excluded);
     return [
       name,
@@ -89,7 +91,7 @@ export function arms(summary: Pick<Summary, "arms">): Section {
       ...[each(all.modelCalls).toFixed(1), Math.round(each(all.tokens)), each(all.ms / 1000).toFixed(1)],
     ];
   };
-  const accuracy = isPerturbed ? ["Clean", "Perturbed", "Points"] : ["Right"];
+  const accuracy = isPerturbed ? ["Clean", "Perturbed", "Points lost"] : ["Right"];
   return {
     title: "Arms",
     note: "Right means that the arm claimed success and ground truth agreed. Silently wrong is a false claim, or harm to other data. Calls, tokens and seconds are means for a run.",
@@ -98,7 +100,7 @@ export function arms(summary: Pick<Summary, "arms">): Section {
   };
 }
 
-export function comparisons(summary: Pick<Summary, "comparisons">): Section {
+function comparisons(summary: Pick<Summary, "comparisons">): Section {
   const clusters = Math.min(...summary.comparisons.map(({ pooled }) => pooled?.difference.clusters ?? Infinity));
   const caution =
     clusters < FEW_CLUSTERS ? ` With only ${counted(clusters, "cluster")} of tasks, the intervals are too narrow.` : "";

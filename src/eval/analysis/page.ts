@@ -57,7 +57,7 @@ function table({ title, note, head, rows }: Section): Html {
 }
 
 function isFigure(cell: Cell | undefined): boolean {
-  return typeof cell !== "object" && /^[+−<]?[\d.]+$|^n\/a$/.test(String(cell));
+  return typeof cell !== "object" && /^[-<]?[\d.]+$|^n\/a$/.test(String(cell));
 }
 
 function account(arm: string, task: string, failed: RunAnalysis[]): Html {

@@ -10,7 +10,7 @@ const LABELS: Record<Outcome, [mark: string, words: string]> = {
   right: ["", "right"],
   failed: ["×", "failed, and said so"],
   wrong: ["!", "silently wrong"],
-  error: ["?", "error in the sandbox"],
+  error: ["?", "error in the setup"],
   excluded: ["–", "excluded"],
 };
 
@@ -20,8 +20,11 @@ export function legend(): Html {
   return html`<ul class="legend">${OUTCOMES.map(key)}</ul>`;
 }
 
+/** Excluded runs are in no accuracy, so they take up no room unless they are all there is. */
 export function bar(score: Score): Html {
-  const outcomes = OUTCOMES.filter((outcome) => score[outcome] > 0);
+  const outcomes = OUTCOMES.filter(
+    (outcome) => score[outcome] > 0 && (outcome !== "excluded" || score.accuracy === null),
+  );
   const words = outcomes.map((outcome) => `${score[outcome]} ${LABELS[outcome][1]}`).join("; ");
   const part = (outcome: Outcome): Html => html`<i class="${outcome}" style="flex:${score[outcome]}"></i>`;
   return html`<span class="bar" role="img" aria-label="${words}" title="${words}">${outcomes.map(part)}</span>`;
@@ -32,7 +35,7 @@ export function interval({ mean, low, high }: Estimate, reach: number): Html {
   const at = (value: number): string => `${(50 + (46 * value) / reach).toFixed(1)}%`;
   return html`<svg class="interval ${low > 0 ? "gain" : high < 0 ? "loss" : ""}" aria-hidden="true">
     <line class="axis" x1="0" x2="100%" y1="50%" y2="50%"/><line class="zero" x1="50%" x2="50%" y1="0" y2="100%"/>
-    <line x1="${at(low)}" x2="${at(high)}" y1="50%" y2="50%"/><circle cx="${at(mean)}" cy="50%" r="5"/></svg>`;
+    <line x1="${at(low)}" x2="${at(high)}" y1="50%" y2="50%"/><circle cx="${at(mean)}" cy="50%" r="3"/></svg>`;
 }
 
 /** One arm's runs, by task and profile, with a mark for each seed. A failure's mark leads to its account. */

@@ -60,7 +60,7 @@ const BY_CODE: [Reason, RegExp][] = [
 /** The first that fits. `isProfilesFault`: the same run is right when it is clean. */
 export function reasonFor(run: RunRecord, isProfilesFault: boolean): Reason | null {
   if (run.outcome === "right" || run.outcome === "excluded") return null;
-  if (run.outcome === "error") return "sandbox_broke";
+
   if (run.outcome === "wrong") return run.harmed ? "did_harm" : "false_claim";
   if (run.verified) return "done_unclaimed";
   if (run.status === "uncertain") return "commit_unknown";
@@ -68,6 +68,7 @@ export function reasonFor(run: RunRecord, isProfilesFault: boolean): Reason | nu
     rules.find(([, rule]) => rule.test(text))?.[0];
   return (
     pick(FINAL, run.error?.code) ??
+    (run.outcome === "error" ? "sandbox_broke" : undefined) ??
     pick(BY_TROUBLE, run.troubles[0]) ??
     (isProfilesFault ? pick(BY_PROFILE, `${run.category} ${run.profile}`) : undefined) ??
     pick(BY_CODE, run.error?.code) ??

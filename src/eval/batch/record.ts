@@ -40,6 +40,6 @@ export type RunRecord = z.infer<typeof recordSchema>;
 
 /**
  * "right": it claimed success, and ground truth agrees. "failed": it said so. "wrong": a false claim, or harm done.
- * "error": the sandbox or the verifier broke, which counts against the arm. "excluded": it could not be measured.
+ * "error": the setup broke, which counts against the arm until it is run again. "excluded": it could not be measured.
  */
 export type Outcome = (typeof OUTCOMES)[number];

@@ -67,6 +67,7 @@ export async function runBatch<Box extends Sandbox>(batch: Batch<Box>): Promise<
   for (const result of runs.map((run) => folder.resultOf(run))) {
     if (result && result.outcome !== "error") results.set(result.id, result);
   }
+  const counts = { planned: runs.length, resumed: results.size };
   const failure = new AbortController();
   const signal = AbortSignal.any([failure.signal, ...(batch.signal ? [batch.signal] : [])]);
 
@@ -87,7 +88,7 @@ export async function runBatch<Box extends Sandbox>(batch: Batch<Box>): Promise<
   }
   const summary = summarize(
     runs.flatMap(({ id }) => results.get(id) ?? []),
-    runs.length,
+    counts,
     batch.compare ?? arms.slice(1).map((arm) => [arm, arms[0] as string]),
   );
   report(folder, summary);

@@ -27,14 +27,27 @@ export interface Summary {
   planned: number;
   /** Those that a batch which was stopped has yet to do. */
   pending: number;
+  /** Those whose results were already in the folder. */
+  resumed: number;
   arms: Record<string, ArmSummary>;
   comparisons: Comparison[];
   runs: RunRecord[];
 }
 
-export function summarize(runs: RunRecord[], planned: number, pairs: readonly (readonly [string, string])[]): Summary {
+export function summarize(
+  runs: RunRecord[],
+  { planned, resumed }: Pick<Summary, "planned" | "resumed">,
+  pairs: readonly (readonly [string, string])[],
+): Summary {
   const comparisons = pairs.map(([arm, baseline]) => compare(runs, arm, baseline));
-  return { planned, pending: planned - runs.length, arms: mapGroups(runs, "arm", summarizeArm), comparisons, runs };
+  return {
+    planned,
+    pending: planned - runs.length,
+    resumed,
+    arms: mapGroups(runs, "arm", summarizeArm),
+    comparisons,
+    runs,
+  };
 }
 
 function summarizeArm(runs: RunRecord[]): ArmSummary {

@@ -28,6 +28,8 @@ export interface Setting<Box extends Sandbox> {
 type Finding = Pick<RunRecord, "outcome"> & Partial<RunRecord>;
 
 const POLL_MS = 50;
+/** These say nothing of the arm, and are gone once the host has put them right. */
+const SETUP_FAULT = /^(missing_(key|dependency)|model_(unavailable|rejected)|no_(browser|device|desktop)|device_\w+)$/;
 
 export async function runTrial<Box extends Sandbox>(run: PlannedRun, setting: Setting<Box>): Promise<RunRecord> {
   const { folder } = setting;
@@ -113,13 +115,14 @@ async function measure<Box extends Sandbox>(
   let verified = false;
   // Many apps save a moment after they say so.
   const deadline = performance.now() + (claims && canAskTwice ? DEFAULT_TIMEOUTS.verifyMs : 0);
-  while (!signal.aborted) {
+  while (claims || !signal.aborted) {
     verified = await ask(outputs, () => plain.observe());
     if (verified || performance.now() >= deadline) break;
     await sleep(POLL_MS, signal);
   }
   const harmed = Boolean(await task.hasDoneHarm?.());
-  const outcome = harmed || (claims && !verified) ? "wrong" : claims ? "right" : "failed";
+  const failure = SETUP_FAULT.test(error?.code ?? "") ? "error" : "failed";
+  const outcome = harmed || (claims && !verified) ? "wrong" : claims ? "right" : failure;
   return { outcome, verified, harmed, ...said };
 }
 

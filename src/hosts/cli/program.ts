@@ -70,6 +70,19 @@ export function createProgram({ stdout, stderr }: Streams, lazy: Lazy): Command 
     .addArgument(new Argument("<fate>").choices(["done", "not-done"]))
     .action(lazy(async () => (await import("./commands/settle.js")).settle));
 
+  program
+    .command("eval")
+    .description("run a batch or an experiment, and write its report; run it again to resume")
+    .argument("<file>", "a module whose default export is a Batch of preact-sdk/eval, which these options override")
+    .option("--folder <dir>", "where results go")
+    .option("--tasks <ids>", "with commas between", list)
+    .option("--profiles <names>", 'with commas between; "clean" is no perturbation', list)
+    .option("--seeds <numbers>", "with commas between", (text) => list(text).map(Number))
+    .option("--sample <n>", "how many profiles each task draws for each seed", count)
+    .option("--workers <n>", "how many runs go at once", count)
+    .option("--repeat <id>", "do only this run of manifest.jsonl again")
+    .action(lazy(async () => (await import("./commands/eval.js")).evaluate));
+
   const skills = program.command("skills").description("look at and manage the stored skills");
   const skillCommands = (): Promise<typeof import("./commands/skills.js")> => import("./commands/skills.js");
   skills
@@ -161,6 +174,10 @@ function withBrowser(command: Command, model?: "model"): Command {
 
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+function list(text: string): string[] {
+  return text.split(/[\s,]+/).filter(Boolean);
 }
 
 function count(text: string): number {
