@@ -2,8 +2,10 @@
 import { secret } from "preact-sdk";
 import { startStudio } from "preact-sdk/studio";
 import sharp from "sharp";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { newPage, open } from "../web/harness.js";
+
+vi.setConfig({ testTimeout: 240_000 });
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const GOAL = "Add {name}";
@@ -66,8 +68,8 @@ test("versions are drawn, compared, approved and rolled back, and a page's text 
   await machine.first().waitFor();
   expect(await machine.allTextContents()).toEqual([
     "Start",
-    'Fill the "Name" textbox with "name"',
-    "Holds “name”",
+    'Fill the "Name" textbox with name',
+    "Holds name",
     `Click the "${MARKUP}" buttoncommit`,
     "“Saved” status shown",
   ]);

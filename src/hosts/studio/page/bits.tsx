@@ -4,7 +4,9 @@ import { parseTemplate } from "../../../core/template.js";
 
 /** A skill's text, with its slots picked out. */
 export function Template({ text }: { text: string }): VNode {
-  return <>{parseTemplate(text).map((part) => ("text" in part ? part.text : <var key={part}>{part.slot}</var>))}</>;
+  // A slot's colour does the job of the quotes around it.
+  const parts = parseTemplate(text.replace(/["“](\{[^{}]+\})["”]/g, "$1"));
+  return <>{parts.map((part) => ("text" in part ? part.text : <var key={part}>{part.slot}</var>))}</>;
 }
 
 /** A status or a rung, in its colour. */

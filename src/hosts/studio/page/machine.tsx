@@ -6,8 +6,8 @@ import type { Point, Step } from "../../../index.js";
 import { Template } from "./bits.js";
 import { type Graph, graphOf, type Node } from "./graph.js";
 
-const MAX_WIDTH = 400;
-const LETTER_WIDTH = 6.9;
+const MAX_WIDTH = 440;
+const LETTER_WIDTH = 6.7;
 const LINE_HEIGHT = 18;
 
 export function Machine({ steps }: { steps: Step[] }): VNode {
@@ -43,7 +43,7 @@ interface Layout {
 }
 
 function layOut({ nodes, edges }: Graph): Layout {
-  const graph = new dagre.graphlib.Graph().setGraph({ ranksep: 22, nodesep: 28, marginx: 20, marginy: 20 });
+  const graph = new dagre.graphlib.Graph().setGraph({ ranksep: 26, nodesep: 28, marginx: 20, marginy: 20 });
   for (const [index, node] of nodes.entries()) graph.setNode(String(index), sizeOf(node));
   for (const [from, to] of edges) graph.setEdge(String(from), String(to), {});
   dagre.layout(graph);
