@@ -52,8 +52,8 @@ await learn("settings-notifications", []);
 await arena.reset("refund_under_more");
 await learn("refund-corvid", ["verify", "reset"]);
 
-const { goal, start, verify } = taskOf("refund-garnet");
-await using studio = await startStudio({ agent, run: { start }, goals: { [goal]: { verify } } });
+const { start, verify } = taskOf("refund-garnet");
+await using studio = await startStudio({ agent, defaults: { start, verify } });
 const page = await browser.newPage({
   viewport: { width: 1400, height: 820 },
   colorScheme: "dark",

@@ -135,3 +135,22 @@ it("chat runs a goal from each line", async () => {
   expect(await cli("chat")).toMatchObject({ code: 0, err: expect.stringContaining(`${ADD} (active)`) });
   expect(["Bob", "Cy", "Di"].map(count)).toEqual([1, 1, 0]);
 });
+
+it("compares versions, and exports a skill as a Playwright test", async () => {
+  const { cli, file } = await setUp();
+  const [{ id }] = (await cli("skills", "list", "--json")).json;
+  expect((await cli("skills", "diff", id)).out).toContain("no version before v1");
+  const { out: bundle } = await cli("skills", "export");
+  await cli("skills", "import", file("next.json", bundle.replace("Add customer", "Enrol")));
+  expect((await cli("skills", "diff", id)).out.match(/^[-+].*/gm)).toEqual([
+    "--- v1",
+    "+++ v2",
+    `- Goal: ${ADD}`,
+    `+ Goal: ${ADD.replace("Add customer", "Enrol")}`,
+  ]);
+  expect((await cli("skills", "diff", id, "7")).code).toBe(2);
+
+  const exporting = ["skills", "export", id, "--playwright", "-p", "name=Bob"];
+  expect(await cli(...exporting)).toMatchObject({ code: 2, err: expect.stringContaining("city") });
+  expect((await cli(...exporting, "-p", "city=Graz")).out).toContain('test("Add customer Bob in Graz"');
+});

@@ -16,8 +16,8 @@ const add = async (hands) => {
   await hands.click("button");
 };
 
-async function visit(site, options = {}) {
-  const studio = await startStudio({ agent: site.agent, run: { start: site.url }, ...options });
+async function visit(site, defaults = {}) {
+  const studio = await startStudio({ agent: site.agent, defaults });
   const page = await newPage({ viewport: { width: 1400, height: 800 } });
   onTestFinished(() => page.close().then(studio.close));
   const problems = [];
@@ -93,7 +93,7 @@ test("a typed goal asks before it commits, and a spoken one is narrated", async 
   const site = await open(form("Save"));
   await site.learn(GOAL, { name: "Ada" }, add);
   const verify = ({ params }) => site.saved.includes(params.name);
-  const { page, press, say, sees } = await visit(site, { goals: { [GOAL]: { verify } } });
+  const { page, press, say, sees } = await visit(site, (goal) => (goal === GOAL ? { verify } : {}));
 
   await say("Add Grace");
   await press("button", "Decline");

@@ -1,9 +1,10 @@
 import { request } from "node:http";
-import { createAgent, memoryStore } from "preact-sdk";
+import { createAgent, memoryStore, secret } from "preact-sdk";
 import { playwright } from "preact-sdk/playwright";
 import { diffSkills, startStudio } from "preact-sdk/studio";
 import { expect, onTestFinished, test } from "vitest";
 import { graphOf } from "../../src/hosts/studio/page/graph.js";
+import { Runs } from "../../src/hosts/studio/runs.js";
 
 const agent = createAgent({ executor: playwright(), store: memoryStore() });
 
@@ -82,4 +83,11 @@ test("branches part and meet again, and a loop leads back", () => {
     "At /a > Each",
     "Each > Done",
   ]);
+});
+
+test("a secret is not taken along to another app that the page names", () => {
+  const params = { password: secret("hunter22"), team: "Red" };
+  const runs = new Runs(agent, { start: "https://a.example/", params }, () => {});
+  expect(runs.optionsFor("Go", { start: "https://a.example/x" })).toEqual({ start: "https://a.example/x", params });
+  expect(runs.optionsFor("Go", { start: "https://b.example/" }).params).toEqual({ team: "Red" });
 });

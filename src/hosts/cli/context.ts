@@ -4,6 +4,7 @@ import { asPreactError, type ErrorCode, PreactError } from "../../core/errors.js
 import { type Agent, type AgentOptions, type Executor, fileStore, type Model, type SkillStore } from "../../index.js";
 import { type BrowserPool, browserPool, playwright } from "../../platforms/playwright/index.js";
 import type { JobQueue } from "../../store/postgres/index.js";
+import { statusPill } from "../pill/index.js";
 import { tracedAgent } from "../telemetry/index.js";
 import { asCommands } from "../tools/advice.js";
 import { type Config, loadConfig } from "./config.js";
@@ -53,20 +54,25 @@ export class Context<Flags = unknown> {
     this.forced = second.signal;
   }
 
-  /** An agent as the flags and the config describe it. */
-  async agent(overrides: Partial<AgentOptions> = {}): Promise<Agent> {
+  /** An agent as the flags and the config describe it. Its runs get a status pill if they can be seen. */
+  async agent(overrides: Partial<AgentOptions> = {}, { hasPill = true } = {}): Promise<Agent> {
     const { run, goals, ...configured } = this.config;
     const { scope = configured.scope, model } = this.flags;
+    const executor = overrides.executor ?? (await this.#executor());
     const agent = tracedAgent({
       confirm: ({ reason }) => this.terminal.confirm(reason, this.signal),
       ...configured,
-      executor: overrides.executor ?? (await this.#executor()),
+      executor,
       model: model === undefined ? configured.model : await modelNamed(model),
       store: overrides.store ?? (await this.#store()),
       scope,
       ...overrides,
     });
-    return this.resources.use(agent);
+    this.resources.use(agent);
+    // Only a platform's own executor has these, and a wrapper's pictures would show the pill.
+    const isSeen = "page" in executor ? this.flags.headed : "stop" in executor;
+    if (hasPill && isSeen && "act" in executor) this.resources.use(statusPill(agent, executor as Executor));
+    return agent;
   }
 
   /** Executors that share one browser. */

@@ -63,6 +63,11 @@ export function createProgram({ stdout, stderr }: Streams, lazy: Lazy): Command 
     .description("type goals one after another, in one browser")
     .action(lazy(async () => (await import("./commands/chat.js")).chat));
 
+  withTask(program.command("studio"), "model")
+    .description("serve a local page for looking at skills and running them")
+    .option("--port <n>", "on the loopback address (default: any that is free)", count)
+    .action(lazy(async () => (await import("./commands/studio.js")).studio));
+
   program
     .command("settle")
     .description("say what became of an uncertain run, once you have looked in the app")
@@ -96,6 +101,13 @@ export function createProgram({ stdout, stderr }: Streams, lazy: Lazy): Command 
     .argument("[version]", "default: the one that is replayed", count)
     .action(lazy(async () => (await skillCommands()).show));
   skills
+    .command("diff")
+    .description("show what changed between two versions")
+    .argument("<id>")
+    .argument("[from]", "default: the one that the other was made from", count)
+    .argument("[to]", "default: the newest", count)
+    .action(lazy(async () => (await skillCommands()).diff));
+  skills
     .command("approve")
     .description("vouch for a version, so that it is replayed")
     .argument("<id>")
@@ -120,9 +132,12 @@ export function createProgram({ stdout, stderr }: Streams, lazy: Lazy): Command 
     .action(lazy(async () => (await skillCommands()).audit));
   skills
     .command("export")
-    .description("write skills as JSON, for import elsewhere")
+    .description("write skills as JSON, for import elsewhere, or one as a Playwright test")
     .argument("[ids...]", "default: all")
     .option("-o, --out <file>", "default: standard output")
+    .option("--playwright", "write a plain Playwright test")
+    .option("-p, --param <name=value>", "a value for the test; repeatable", collect)
+    .option("--start <url>", "the page that the test opens (default: the skill's origin)")
     .action(lazy(async () => (await skillCommands()).exportSkills));
   skills
     .command("import")

@@ -7,7 +7,7 @@ import { check } from "../../core/options.js";
 import type { Agent, AgentEvents, Executor } from "../../index.js";
 import type { WebExecutor } from "../../platforms/playwright/index.js";
 import { pageView } from "./page-view.js";
-import type { Line } from "./view.js";
+import type { Line, View } from "./view.js";
 import { windowView } from "./window-view.js";
 
 export interface Pill extends AsyncDisposable {
@@ -29,13 +29,17 @@ const argumentsSchema = z.tuple([
  */
 export function statusPill(agent: Agent, executor: Executor): Pill {
   check(argumentsSchema, [agent, executor], "arguments for statusPill");
-  const view = "page" in executor ? pageView(executor as WebExecutor) : windowView(process.emitWarning);
+  const isWeb = "page" in executor;
+  let view: View | undefined;
   const undo = new AsyncDisposableStack();
   let line: Line | undefined;
   let hiders = 0;
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  const draw = (): Promise<void> => view.draw(hiders > 0 ? undefined : line);
+  const draw = async (): Promise<void> => {
+    if (line) view ??= isWeb ? pageView(executor as WebExecutor) : windowView(process.emitWarning);
+    await view?.draw(hiders > 0 ? undefined : line);
+  };
   function say(words?: string, colour: string = COLOURS.working): void {
     clearTimeout(timer);
     const text = words?.replace(/\s+/g, " ");
@@ -45,21 +49,26 @@ export function statusPill(agent: Agent, executor: Executor): Pill {
   undo.defer(async () => {
     say();
     await draw();
-    view.close();
+    view?.close();
   });
 
   function on<Name extends keyof AgentEvents>(name: Name, listener: (...event: AgentEvents[Name]) => void): void {
     agent.on(name, listener as never);
     undo.defer(() => void agent.off(name, listener as never));
   }
-  let steps = 0;
+  let steps: number | undefined;
   on("start", ({ goal }) => {
     steps = 0;
     say(goal);
   });
-  on("step", ({ intent }) => say(`${++steps}. ${intent}`));
+  on("step", ({ intent }) => {
+    steps = (steps ?? 0) + 1;
+    say(`${steps}. ${intent}`);
+  });
   on("drift", () => say("The app has changed", COLOURS.uncertain));
   on("end", ({ status, verified, error }) => {
+    // A run that opened nothing must not have a browser opened for its pill.
+    if (steps === undefined) return;
     say(error?.message ?? (verified ? "Done, and verified" : "Done"), COLOURS[status]);
     timer = setTimeout(say, LINGER_MS).unref();
   });
@@ -80,7 +89,8 @@ export function statusPill(agent: Agent, executor: Executor): Pill {
     undo.defer(() => void Reflect.set(executor, method, original));
   }
   hideDuring("screenshot");
-  if (!view.isClickThrough) hideDuring("act");
+  // Not every kind of window can let a click through.
+  if (!isWeb) hideDuring("act");
 
   const close = (): Promise<void> => undo.disposeAsync();
   return { close, [Symbol.asyncDispose]: close };

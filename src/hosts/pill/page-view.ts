@@ -9,21 +9,22 @@ type Page = Awaited<ReturnType<WebExecutor["page"]>>;
 const PATIENCE_MS = 2000;
 
 export function pageView(executor: Pick<WebExecutor, "page">): View {
-  let page: Page | undefined;
   let shown: Line | undefined;
   const redraw = async (): Promise<void> => {
     // A page that is closing or being replaced has no pill to change.
-    const drawn = page?.evaluate(drawInPage, shown).catch(() => {});
+    const drawn = page.then((it) => it?.evaluate(drawInPage, shown)).catch(() => {});
     await Promise.race([drawn, sleep(PATIENCE_MS, undefined, { ref: false })]);
   };
+  const page: Promise<Page | undefined> = executor.page().then(
+    (it) => it.on("domcontentloaded", redraw),
+    () => undefined,
+  );
   return {
-    isClickThrough: true,
     async draw(line: Line | undefined): Promise<void> {
       shown = line;
-      if (line) page ??= (await executor.page().catch(() => undefined))?.on("domcontentloaded", redraw);
       await redraw();
     },
-    close: (): void => void page?.off("domcontentloaded", redraw),
+    close: (): void => void page.then((it) => it?.off("domcontentloaded", redraw)),
   };
 }
 

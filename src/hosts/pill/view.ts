@@ -8,7 +8,5 @@ export interface Line {
 export interface View {
   /** With no line, hides it. Resolves once the screen shows the change, and never rejects. */
   draw(line: Line | undefined): Promise<void>;
-  /** Whether a pointer passes through it. */
-  readonly isClickThrough: boolean;
   close(): void;
 }

@@ -35,7 +35,6 @@ export function windowView(onProblem: (message: string) => void): View {
   if (!isMac) helper.stdin.write(tkScript);
 
   return {
-    isClickThrough: false,
     async draw(line: Line | undefined): Promise<void> {
       if (!isOver && (line || isShown)) {
         isShown = line !== undefined;

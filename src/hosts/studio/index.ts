@@ -11,11 +11,14 @@ import { z } from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import type { Agent } from "../../index.js";
+import type { Defaults } from "../tools/defaults.js";
 import { routes } from "./routes.js";
-import { type RunDefaults, Runs } from "./runs.js";
+import { Runs } from "./runs.js";
 
-export interface StudioOptions extends RunDefaults {
+export interface StudioOptions {
   agent: Agent;
+  /** The options of every run, or those for a goal or a skill's phrasing. */
+  defaults?: Defaults;
   /** On the loopback address. Default: any that is free. */
   port?: number;
 }
@@ -30,13 +33,12 @@ export interface Studio extends AsyncDisposable {
 const optionsSchema = z.strictObject({
   agent: z.custom((agent) => typeof Object(agent).recall === "function", "expected an agent from createAgent()"),
   port: z.int().min(0).max(65_535).optional(),
-  run: z.looseObject({}).optional(),
-  goals: z.record(z.string(), z.looseObject({})).optional(),
+  defaults: z.union([z.looseObject({}), z.function()]).optional(),
 });
 
 export async function startStudio(options: StudioOptions): Promise<Studio> {
   check(optionsSchema, options, "options for startStudio");
-  const { agent, port = 0, ...defaults } = options;
+  const { agent, port = 0, defaults = {} } = options;
   await using opened = new AsyncDisposableStack();
 
   let change = Promise.withResolvers<void>();
@@ -58,7 +60,7 @@ export async function startStudio(options: StudioOptions): Promise<Studio> {
     token,
     skills: agent.skills,
     runs,
-    session: () => ({ start: defaults.run?.start, runs: runs.views, libraryStamp }),
+    session: () => ({ start: runs.optionsFor("").start, runs: runs.views, libraryStamp }),
     changed: () => change.promise,
   });
   opened.use(runs);

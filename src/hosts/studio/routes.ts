@@ -34,7 +34,12 @@ const POLICY = { defaultSrc: SELF, imgSrc: [...SELF, "data:"], baseUri: NONE, fo
 const MAX_BODY_BYTES = 100_000;
 
 const count = z.coerce.number().int().min(1);
-const runRequest = z.strictObject({ goal: z.string().trim().min(1), start: z.string().optional(), asks: z.boolean() });
+const runRequest = z.strictObject({
+  goal: z.string().trim().min(1),
+  start: z.string().optional(),
+  fallbackStart: z.string().optional(),
+  asks: z.boolean(),
+});
 
 export function routes({ token, skills, runs, session, changed }: Parts): Hono {
   const app = new Hono();

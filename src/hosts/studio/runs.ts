@@ -1,20 +1,18 @@
 // The runs that the page asked for, kept in memory, with their pictures.
 import { AsyncLocalStorage } from "node:async_hooks";
+import { appOf } from "../../core/apps.js";
 import { messageOf, PreactError } from "../../core/errors.js";
-import type { Agent, RunOptions, RunResult, SkillEntry } from "../../index.js";
+import { literal } from "../../core/template.js";
+import type { Agent, RunResult, SkillEntry } from "../../index.js";
 import { load } from "../../pictures/png.js";
+import { type Defaults, defaultsIn, type TaskOptions } from "../tools/defaults.js";
 import type { Outcome, RunView } from "./protocol.js";
-
-export interface RunDefaults {
-  /** For every run. The page may name another `start`. */
-  run?: RunOptions;
-  /** For the skill with this phrasing, such as its verifier. */
-  goals?: Record<string, RunOptions>;
-}
 
 export interface RunRequest {
   goal: string;
+  /** What the person gave, which comes before the defaults, and the chosen skill's app, which comes after. */
   start?: string;
+  fallbackStart?: string;
   /** Whether each commit waits for a yes. */
   asks: boolean;
 }
@@ -32,7 +30,7 @@ const PICTURE_WIDTH = 1280;
 
 export class Runs implements AsyncDisposable {
   readonly #agent: Agent;
-  readonly #defaults: RunDefaults;
+  readonly #defaults: Defaults;
   readonly #onChange: () => void;
   readonly #kept: Kept[] = [];
   /** An agent's events do not say whose they are, and its host may have runs of its own. */
@@ -41,7 +39,7 @@ export class Runs implements AsyncDisposable {
   #running?: Promise<void>;
   #lastId = 0;
 
-  constructor(agent: Agent, defaults: RunDefaults, onChange: () => void) {
+  constructor(agent: Agent, defaults: Defaults, onChange: () => void) {
     this.#agent = agent;
     this.#defaults = defaults;
     this.#onChange = onChange;
@@ -66,6 +64,12 @@ export class Runs implements AsyncDisposable {
 
   get views(): RunView[] {
     return this.#kept.map(({ view }) => view);
+  }
+
+  optionsFor(goal: string, { start: given, fallbackStart }: Partial<RunRequest> = {}): TaskOptions {
+    const options = typeof this.#defaults === "function" ? this.#defaults(goal) : this.#defaults;
+    const start = given || options.start || fallbackStart;
+    return start ? { ...defaultsIn(appOf(start), goal, options), start } : options;
   }
 
   begin(request: RunRequest): void {
@@ -105,30 +109,30 @@ export class Runs implements AsyncDisposable {
     this.#listening.dispose();
   }
 
-  async #perform(run: Kept, { goal: asked, start, asks }: RunRequest): Promise<Outcome> {
-    const { goal, options } = await this.#prepare(asked, { ...this.#defaults.run, ...(start && { start }) });
-    const mayCommit = async (step: { intent: string }): Promise<boolean> =>
-      (!options.beforeCommit || (await options.beforeCommit(step)) === true) && (!asks || this.#ask(run, step.intent));
+  async #perform(run: Kept, request: RunRequest): Promise<Outcome> {
+    const { goal, options } = await this.#prepare(request);
     const result = await this.#agent.run(goal, {
       ...options,
       pictures: true,
-      signal: AbortSignal.any([run.stop.signal, ...(options.signal ? [options.signal] : [])]),
-      beforeCommit: asks || options.beforeCommit ? mayCommit : undefined,
+      signal: run.stop.signal,
+      beforeCommit: request.asks ? ({ intent }) => this.#ask(run, intent) : undefined,
     });
     run.view.skill = result.skill;
     return outcomeOf(result, result.skill && (await this.#agent.skills.get(result.skill.id, result.skill.version)));
   }
 
   /** A verifier goes by the names of its goal's slots, so a plain sentence is turned into that goal and its values. */
-  async #prepare(goal: string, options: RunOptions): Promise<{ goal: string; options: RunOptions }> {
-    const goals = new Map(Object.entries(this.#defaults.goals ?? {}));
-    const { start, app, params } = options;
-    const found = goals.size > 0 ? await this.#agent.recall(goal, { start, app, params }) : undefined;
+  async #prepare(request: RunRequest): Promise<{ goal: string; options: TaskOptions }> {
+    const asked = { goal: literal(request.goal), options: this.optionsFor(request.goal, request) };
+    const { start, app, params } = asked.options;
+    const found = await this.#agent.recall(asked.goal, { start, app, params });
     const skill = found && (await this.#agent.skills.get(found.skill.id, found.skill.version));
-    const known = skill?.phrasings.find(({ text }) => goals.has(text))?.text ?? goal;
-    const own = goals.get(known);
-    if (!own) return { goal, options };
-    return { goal: known, options: { ...options, ...own, params: { ...params, ...own.params, ...found?.params } } };
+    for (const { text } of skill?.phrasings ?? []) {
+      const options = this.optionsFor(text, request);
+      if (options.verify)
+        return { goal: text, options: { ...options, params: { ...options.params, ...found?.params } } };
+    }
+    return asked;
   }
 
   async #ask(run: Kept, intent: string): Promise<boolean> {

@@ -20,7 +20,7 @@ export async function teach(
   checkStart(context, options);
   const doer = flags.script === undefined ? demonstration() : await scripted(flags.script);
   flags.headed ||= flags.script === undefined;
-  const agent = await context.agent({ model: undefined, learn: true });
+  const agent = await context.agent({ model: undefined, learn: true }, { hasPill: false });
 
   // A run would replay it, and someone who came to teach does not expect that.
   const { start, app, params } = options;

@@ -35,7 +35,7 @@ export function Chat({ runs, defaultStart }: { runs: RunView[]; defaultStart?: s
   async function send(said: string, isSpoken = false): Promise<void> {
     if (question && !YES.test(said) && !NO.test(said)) throw new Error("Answer yes or no.");
     // What was heard may not be what was said, so a spoken goal always asks.
-    const request = { goal: said, start: start.trim() || defaultStart, asks: asks || isSpoken };
+    const request = { goal: said, start: start.trim(), fallbackStart: defaultStart, asks: asks || isSpoken };
     await (question ? answer(YES.test(said)) : call("runs", request));
     setText((typed) => (typed.trim() === said ? "" : typed));
   }

@@ -42,7 +42,7 @@ function Studio(): VNode {
           </p>
         )}
       </main>
-      <Chat runs={session?.runs ?? []} defaultStart={session?.start ?? chosen?.app} />
+      <Chat runs={session?.runs ?? []} defaultStart={session?.start ?? chosen?.app.match(/^https?:.*/)?.[0]} />
     </>
   );
 }
