@@ -21,7 +21,7 @@ test("Tag it", async ({ page }) => {
 
   await test.step("Fill", async () => {
     await page.getByRole("textbox", { name: "Tag", exact: true }).fill("NEW");
-    await expect(page.getByRole("status").filter({ hasText: /^\s*\d+([.,:/-]\d+)* tags\s*$/ }).first()).toBeVisible();
+    await expect(page.getByRole("status").filter({ has: page.getByText(/^\s*\d+([.,:/-]\d+)* tags\s*$/) }).first()).toBeVisible();
   });
 });
 `);

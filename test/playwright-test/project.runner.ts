@@ -73,7 +73,6 @@ test("exported tests pass, do the task with new values, and fail where the recor
   const write = (name, source) => {
     expect(source).not.toContain("preact-sdk");
     writeFileSync(join(folder, `exported-${name}.spec.ts`), source);
-    if (process.env.SHOW_EXPORTS) console.log(source);
   };
   await using stack = new AsyncDisposableStack();
   const home = stack.use(await startArena());

@@ -23,7 +23,7 @@ for (const id of ["refund-corvid", "refund-garnet", "dispute-alder", "settings-p
 }
 
 test("a record that is not there @fails", async ({ agent }) => {
-  await agent.run("Refund the paid invoice of Nobody", { start: "/" });
+  await agent.run("Refund the paid invoice of Zephyr Mills", { start: "/" });
 });
 
 test("a goal that was never learned @fails", async ({ agent, arena }) => {

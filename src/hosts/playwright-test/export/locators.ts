@@ -1,10 +1,11 @@
 // Targets as Playwright locators. Those are strict, so a test stops where several elements fit, as a replay does.
 import { DIALOGS, MESSAGES, RECORDS, TEXT_FIELDS } from "../../../core/locate/roles.js";
 import type { Container, RecordIdentity, Target } from "../../../core/skill.js";
-import { fill } from "../../../core/template.js";
+import { fill, slotsOf } from "../../../core/template.js";
 import { hasWildcard, quote, type Texts, unexportable } from "./texts.js";
 
 const PADDING = String.raw`\s*`;
+const MAX_NAME_WORDS = 4;
 const NEXT_FIELD = "xpath=following::*[self::input or self::select or self::textarea][1]";
 
 export class Locators {
@@ -37,8 +38,7 @@ export class Locators {
     const any = `${scope}.getByRole(${quote(role)})`;
     if (!name) return any;
     // To Playwright, these have no name.
-    if (MESSAGES.has(role)) return `${any}.filter({ hasText: ${this.#texts.matching(name, PADDING)} })`;
-    if (RECORDS.has(role)) return `${any}.filter({ has: ${this.#byText("page", name)} })`;
+    if (MESSAGES.has(role) || RECORDS.has(role)) return `${any}.filter({ has: ${this.#byText("page", name)} })`;
     const exact = hasWildcard(name) ? "" : ", exact: true";
     return `${scope}.getByRole(${quote(role)}, { name: ${this.#texts.matching(name)}${exact} })`;
   }
@@ -58,9 +58,12 @@ export class Locators {
     const any = this.#byRole("page", role, undefined);
     if (!name) return any;
     const named = this.#byRole("page", role, name);
-    if (!DIALOGS.has(role)) return this.#declare(role, named);
+    if (!DIALOGS.has(role)) return this.#declare(`${name} ${role}`, named);
     // A dialog without a name goes by its heading.
-    return this.#declare("dialog", `${named}\n  .or(${any}.filter({ has: ${this.#byRole("page", "heading", name)} }))`);
+    return this.#declare(
+      `${name} dialog`,
+      `${named}\n  .or(${any}.filter({ has: ${this.#byRole("page", "heading", name)} }))`,
+    );
   }
 
   #record(place: string, { role, depth, has }: RecordIdentity): string {
@@ -69,7 +72,9 @@ export class Locators {
       const shown = anyCase ? `page.getByText(${this.#texts.pattern(text, PADDING)}i)` : this.#byText("page", text);
       return `\n  .filter({ has: ${shown} })`;
     });
-    return this.#declare(role, this.#byRole(place, role, undefined) + filters.join(""));
+    const code = this.#byRole(place, role, undefined) + filters.join("");
+    const fixed = has.flatMap(({ text }) => (slotsOf(text).length > 0 ? [] : text));
+    return this.#declare(`${fixed.join(" ")} ${role}`, code);
   }
 
   #css(key: string, template: string): string {
@@ -86,12 +91,16 @@ export class Locators {
   }
 
   /** One that depends on what a step reads cannot be declared ahead of the steps. */
-  #declare(role: string, code: string): string {
+  #declare(about: string, code: string): string {
     if (code.includes("outputs[")) return code;
-    const stem = /^(row|dialog)$/.test(role) ? role : "part";
-    const count = [...this.#names.values()].filter((name) => name.startsWith(stem)).length;
-    const name = this.#names.get(code) ?? `${stem}${count > 0 ? count + 1 : ""}`;
-    this.#names.set(code, name);
-    return name;
+    // The prefix keeps it clear of keywords, and of the test's other names.
+    const words =
+      about
+        .toLowerCase()
+        .match(/[a-z]+/g)
+        ?.slice(-MAX_NAME_WORDS) ?? [];
+    const stem = `the${words.map((word) => word.charAt(0).toUpperCase() + word.slice(1)).join("")}`;
+    const twins = [...this.#names.values()].filter((name) => name.replace(/\d+$/, "") === stem).length;
+    return this.#names.getOrInsert(code, twins > 0 ? `${stem}${twins + 1}` : stem);
   }
 }

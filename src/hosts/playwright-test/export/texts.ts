@@ -7,7 +7,8 @@ const WILDCARDS: Record<string, string> = { "#": String.raw`\d+([.,:/-]\d+)*`, "
 
 export function quote(text: string): string {
   // JSON leaves these two as they are, and they would end a line.
-  return JSON.stringify(text).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+  const json = JSON.stringify(text).replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+  return text.includes('"') && !/['\\]/.test(text) ? `'${json.slice(1, -1).replaceAll('\\"', '"')}'` : json;
 }
 
 export function unexportable(what: string): PreactError {
