@@ -29,7 +29,7 @@ test("the pill's window takes no focus, and is in nothing that the agent observe
       await session.act({ type: "type", text: "Hello" });
       await appears();
       const { app, elements } = await session.observe();
-      expect(app).toMatch(/mousepad/i);
+      expect(app).toBe("editor");
       expect(elements.find(({ focused }) => focused).value).toBe("Hello");
       expect(JSON.stringify(elements)).not.toContain("1. ");
       expect(await hasPill(await session.screenshot())).toBe(false);
