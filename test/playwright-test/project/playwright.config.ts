@@ -1,6 +1,7 @@
 import { defineConfig } from "@playwright/test";
 
 export default defineConfig({
+  outputDir: "results",
   workers: 2,
   fullyParallel: true,
   timeout: 180_000,
