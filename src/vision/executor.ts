@@ -1,6 +1,7 @@
 // An executor with elements from pixels beside those of its tree. Input to them goes by pointer and keyboard.
+import { setTimeout } from "node:timers/promises";
 import type { Action, Where } from "../core/action.js";
-import { Missed, Unsupported } from "../core/errors.js";
+import { Missed, PreactError, Unsupported } from "../core/errors.js";
 import type { Executor, Focus } from "../core/executor.js";
 import { patchOf } from "../core/locate/crops.js";
 import { centreOf, elementAt } from "../core/locate/ground.js";
@@ -22,6 +23,7 @@ export type Camera = Executor & Required<Pick<Executor, "screenshot">>;
 
 /** Input that is aimed from an older picture is aimed again first. Reading new text can take seconds. */
 const FRESH_MS = 250;
+const RETRY = { tries: 4, waitMs: 100 };
 
 export class VisionExecutor {
   readonly #inner: Camera;
@@ -40,7 +42,7 @@ export class VisionExecutor {
     const own = await this.#inner.observe();
     const bare = this.#hasTree ? own : { ...own, elements: [] };
     const spots = blindSpotsOf(bare);
-    const picture = spots.length > 0 ? await this.#inner.screenshot() : undefined;
+    const picture = spots.length > 0 ? await this.#screenshot() : undefined;
     const takenAt = performance.now();
     const { elements } = picture ? await this.#sight.fillIn(bare, spots, picture) : bare;
     const corrected = this.#typed.correct(elements.filter(({ ref }) => isFromPixels(ref))).values();
@@ -81,6 +83,18 @@ export class VisionExecutor {
     if (!element) return send(aimed);
     for (const each of byHand(aimed, element)) await send(each);
     return undefined;
+  }
+
+  /** A browser that is between two pages has no picture to give, for a moment. */
+  async #screenshot(): Promise<Uint8Array> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await this.#inner.screenshot();
+      } catch (error) {
+        if (tries === RETRY.tries || PreactError.is(error)) throw error;
+        await setTimeout(RETRY.waitMs * tries);
+      }
+    }
   }
 
   #drawn(at: Where | undefined): ScreenElement | undefined {

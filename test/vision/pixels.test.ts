@@ -271,6 +271,13 @@ describe("elements", () => {
     expect(app.pressed).toEqual([]);
   });
 
+  test("a screenshot that fails for a moment is taken again", async () => {
+    const shots = [() => Promise.reject(new Error("between pages")), () => picture([text(40, 60, "Quartz")])];
+    expect(told(await vision({ ...camera(undefined), screenshot: () => shots.shift()() }).observe())).toEqual([
+      "text Quartz",
+    ]);
+  });
+
   test("typed text that is misread is not passed on", () => {
     const typed = Object.assign(new Typed(), { focus: { x: 5, y: 5 } });
     typed.note("hunter2-Il0");
