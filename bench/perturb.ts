@@ -1,4 +1,4 @@
-// tsx bench/perturb.ts [web|android] [folder] [--arm recovery|script|off]... [--seed N]...
+// tsx bench/perturb.ts [web|android] [folder] [--arm recovery|script|off]... [--profile NAME]... [--seed N]...
 // Skills are learned once, and then replayed under every profile with no model and no verifier. Given the same folder
 // again, it carries on where it stopped.
 import { mkdtemp } from "node:fs/promises";
@@ -6,21 +6,33 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { fileStore } from "preact-sdk";
-import { type Arm, agentArm, type Batch, runBatch, type Sandbox, type Score, type Summary } from "preact-sdk/eval";
+import {
+  type Arm,
+  agentArm,
+  type Batch,
+  type ProfileName,
+  profiles,
+  runBatch,
+  type Sandbox,
+  type Score,
+  type Summary,
+} from "preact-sdk/eval";
 import { launchBrowser } from "preact-sdk/playwright";
 import { phoneSandbox, type WebSandbox, webSandbox } from "./perturb/sandboxes.js";
 import { runScript } from "./perturb/script.js";
 import { UNSEEN } from "./perturb/unseen.js";
 
-const WORKERS = 8;
+const WORKERS = 6;
 /** Longer than anything that goes away by itself. */
-const SCRIPT_TIMEOUT_MS = 6000;
+const SCRIPT_TIMEOUT_MS = 10_000;
 const MAX_POINTS_LOST = 3;
+const CONSENT = "bottom_sheet_consent";
 
 const { values: chosen, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     arm: { type: "string", multiple: true, default: ["recovery", "script", "off"] },
+    profile: { type: "string", multiple: true, default: ["clean", ...Object.keys(profiles), "unseen"] },
     seed: { type: "string", multiple: true, default: ["1", "2", "3"] },
   },
 });
@@ -61,29 +73,41 @@ async function measure<Box extends Sandbox>(sandbox: () => Promise<Box>, others:
 
   const all = { recovery: agentArm<Box>(withLeave), ...others, off: agentArm<Box>({ ...withLeave, recovery: false }) };
   const arms = Object.fromEntries(Object.entries(all).filter(([name]) => chosen.arm.includes(name)));
-  const main = await batch("profiles", { arms, seeds: chosen.seed.map(Number) });
-  print("The 25 profiles", main);
-  const unseen = await batch("unseen", { arms, profiles: UNSEEN });
-  print("Interruptions that the rules were not written against", unseen);
-  console.log(`\nEach run's files are in ${root}`);
-  if (!main.arms.recovery) return;
-  const consent = await batch("consent", {
-    arms: { recovery: agentArm<Box>({ store }) },
-    profiles: ["bottom_sheet_consent"],
-  });
+  const named = chosen.profile.filter((name) => name !== "unseen") as ProfileName[];
+  const runs: Summary["runs"] = [];
+  if (named.length > 0) {
+    const summary = await batch("profiles", { arms, profiles: named, seeds: chosen.seed.map(Number) });
+    print("The profiles", summary);
+    runs.push(...summary.runs);
+    const { clean, perturbed } = summary.arms.recovery ?? {};
+    if (clean?.runs && perturbed?.runs) {
+      const lost = 100 * (clean.right / clean.runs - perturbed.right / perturbed.runs);
+      expect(clean.right === clean.runs && lost <= MAX_POINTS_LOST, `Points lost with recovery: ${lost.toFixed(1)}`);
+    }
+  }
+  if (arms.recovery && named.includes(CONSENT)) {
+    const { runs: tried } = await batch("consent", {
+      arms: { recovery: agentArm<Box>({ store }) },
+      profiles: [CONSENT],
+    });
+    const { length } = tried.filter(({ error }) => error?.message.includes('closes only by "Accept"'));
+    expect(length === tried.length, `Stopped at the consent sheet without leave: ${length} of ${tried.length}`);
+    runs.push(...tried);
+  }
+  if (chosen.profile.includes("unseen")) {
+    const summary = await batch("unseen", { arms, profiles: UNSEEN });
+    print("Interruptions that the rules were not written against", summary);
+    runs.push(...summary.runs);
+  }
 
-  const { clean, perturbed } = main.arms.recovery;
-  const lost = 100 * ((clean.accuracy ?? 0) - (perturbed.accuracy ?? 0));
-  const ours = [main, unseen, consent].flatMap(({ runs }) => runs).filter(({ arm }) => !(arm in others));
+  const ours = runs.filter(({ arm }) => !(arm in others));
   const wrong = ours.filter(({ outcome }) => outcome === "wrong").length;
   const calls = ours.reduce((sum, { modelCalls }) => sum + modelCalls, 0);
-  const stopped = consent.runs.filter(({ error }) => error?.message.includes('closes only by "Accept"')).length;
-  expect(clean.accuracy === 1 && lost <= MAX_POINTS_LOST, `Points lost: ${lost.toFixed(1)}`);
-  expect(wrong + calls === 0, `Of ${ours.length} replays: ${wrong} silently wrong or sent twice, ${calls} model calls`);
   expect(
-    stopped === consent.runs.length,
-    `Stopped at the consent sheet without leave: ${stopped} of ${consent.runs.length}`,
+    wrong + calls === 0,
+    `\nOf ${ours.length} replays: ${wrong} silently wrong or sent twice, ${calls} model calls`,
   );
+  console.log(`Each run's files are in ${root}`);
 }
 
 if (platform === "android") {
