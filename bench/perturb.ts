@@ -1,4 +1,4 @@
-// tsx bench/perturb.ts [web|android] [folder] [--arm recovery|script|off]... [--profile NAME]... [--seed N]...
+// tsx bench/perturb.ts [web|android] [folder] [--arm recovery|script|off]... [--task ID]... [--profile NAME]... [--seed N]...
 // Skills are learned once, and then replayed under every profile with no model and no verifier. Given the same folder
 // again, it carries on where it stopped.
 import { mkdtemp } from "node:fs/promises";
@@ -33,6 +33,7 @@ const { values: chosen, positionals } = parseArgs({
   options: {
     arm: { type: "string", multiple: true, default: ["recovery", "script", "off"] },
     profile: { type: "string", multiple: true, default: ["clean", ...Object.keys(profiles), "unseen"] },
+    task: { type: "string", multiple: true },
     seed: { type: "string", multiple: true, default: ["1", "2", "3"] },
   },
 });
@@ -67,9 +68,9 @@ function print(title: string, { arms }: Summary): void {
 
 async function measure<Box extends Sandbox>(sandbox: () => Promise<Box>, others: Batch<Box>["arms"]): Promise<void> {
   const batch = (name: string, more: Omit<Batch<Box>, "folder" | "sandbox">): Promise<Summary> =>
-    runBatch({ folder: join(root, name), sandbox, workers: WORKERS, ...more });
+    runBatch({ folder: join(root, name), sandbox, workers: WORKERS, tasks: chosen.task, ...more });
   const teach = agentArm<Box>(({ task }) => ({ store, learn: true, doer: task.doer }));
-  await batch("teach", { arms: { teach }, profiles: ["clean"], workers: 1 });
+  await batch("teach", { arms: { teach }, profiles: ["clean"], tasks: undefined, workers: 1 });
 
   const all = { recovery: agentArm<Box>(withLeave), ...others, off: agentArm<Box>({ ...withLeave, recovery: false }) };
   const arms = Object.fromEntries(Object.entries(all).filter(([name]) => chosen.arm.includes(name)));
