@@ -79,7 +79,7 @@ export async function runBatch(context: Context<BatchFlags>, batch: Batch): Prom
   writeResults(resultsPath, sheet, results);
 
   const { stderr } = terminal.streams;
-  const style = { stream: stderr, format: "{bar} {value}/{total} | {trouble} not done | {eta_formatted} left" };
+  const style = { stream: stderr, format: "{bar} {value}/{total} | {trouble} failed or uncertain | {eta}s left" };
   const bar = new SingleBar({ ...style, linewrap: true, etaBuffer: 30 }, Presets.shades_classic);
   let savedAt = performance.now();
   const onProgress: OnProgress = ({ total, pending, failed, uncertain }, row) => {

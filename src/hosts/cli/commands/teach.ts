@@ -60,5 +60,11 @@ export async function teach(
 async function scripted(path: string): Promise<Doer> {
   const expected = "expected a default export, such as: export default async ({ page }) => { … }";
   const schema = z.custom<Parameters<typeof recording>[0]>((drive) => typeof drive === "function", expected);
-  return recording(check(schema, await importDefault(path), `script in ${path}`));
+  const doer = recording(check(schema, await importDefault(path), `script in ${path}`));
+  return {
+    run(session): Promise<void> {
+      session.report({ modelCalls: 0 });
+      return doer.run(session);
+    },
+  };
 }
