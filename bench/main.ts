@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 const BENCHMARKS = [
   "speed",
   "import",
+  "help",
   "memory",
   "android",
   "arena",

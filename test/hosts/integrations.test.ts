@@ -23,6 +23,16 @@ it("a proven skill is a tool with a schema, and a draft is not", async () => {
   expect(s.count(name)).toBe(1);
 });
 
+it.each([
+  ["desk/#/new", "desk/#/new"],
+  ["desk/?token=abc#access_token=abc", "desk/"],
+  ["customers/ada", ""],
+])("a skill that was taught at /%s begins at /%s", async (taughtAt, path) => {
+  const s = await taught({}, { start: start + taughtAt });
+  const [tool] = await skillTools(s.agent);
+  expect(new URL(tool.start).href).toBe(start + path);
+});
+
 it("a value that the host gives is not the model's to choose", async () => {
   const s = await taught();
   const [tool] = await skillTools(s.agentWith(), { params: { city: "Rome" } });

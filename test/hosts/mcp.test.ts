@@ -91,6 +91,35 @@ describe.each(["legacy", "auto"])("with the protocol's %s negotiation", (mode) =
     expect([await s.statuses(), s.count("Cy")]).toEqual([["active"], 1]);
   });
 
+  it("the client repairs a skill from where it stops", async () => {
+    const s = await taught({}, { verify: check });
+    const { call, id } = await connect(s, undefined, { confirm: false });
+    s.world.add = "Register";
+    expect((await call("run_skill", { id, params })).isError).toBe(true);
+    const { text } = await call("teach_task", { goal: ADD, params, start });
+    const button = Number(/^(\d+) .*Register$/m.exec(text)[1]);
+    await call("act", { steps: [{ do: "click", id: button }] });
+    expect(await call("finish")).toMatchObject({
+      verified: true,
+      mode: "hybrid",
+    });
+    expect(await call("run_skill", { id, params: { name: "Cy", city: "Rome" } })).toMatchObject({ verified: true });
+    expect([s.count("Bob"), s.count("Cy")]).toEqual([1, 1]);
+  });
+
+  it("on the web, a skill that only reads is run unasked", async () => {
+    const s = shop();
+    s.app.platform = "web";
+    const { call, asked, agent } = await connect(s, ["accept"]);
+    await call("teach_task", { goal: "Which town is {name} in?", params: { name: "Globex" }, start });
+    const { id } = (await call("give_answer", { text: "Rome" })).skill;
+    await agent.skills.approve(id);
+    expect(await call("run_skill", { id, params: { name: "Acme Labs" } })).toMatchObject({
+      outputs: { answer: "Oslo" },
+    });
+    expect(asked).toHaveLength(1);
+  });
+
   it("cancelling stops a run, and so does leaving a lesson", async () => {
     const s = await taught();
     const { call, id, agent, client } = await connect(s, undefined, { confirm: false });
