@@ -43,7 +43,7 @@ interface Layout {
 }
 
 function layOut({ nodes, edges }: Graph): Layout {
-  const graph = new dagre.graphlib.Graph().setGraph({ ranksep: 26, nodesep: 28, marginx: 20, marginy: 20 });
+  const graph = new dagre.graphlib.Graph().setGraph({ ranksep: 22, nodesep: 28, marginx: 20, marginy: 20 });
   for (const [index, node] of nodes.entries()) graph.setNode(String(index), sizeOf(node));
   for (const [from, to] of edges) graph.setEdge(String(from), String(to), {});
   dagre.layout(graph);
