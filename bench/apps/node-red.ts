@@ -40,7 +40,7 @@ const openFlow = (flow: string | undefined): Gesture => [
 ];
 const openNode = (node: string | undefined): Gesture => [
   "doubleClick",
-  `.red-ui-flow-node-label text:text-is("${node}")`,
+  `.red-ui-flow-node-group:has(text:text-is("${node}"))`,
 ];
 const DEPLOY: Gesture = ["click", "#red-ui-header-button-deploy"];
 const DONE: Gesture = ["click", "#node-dialog-ok"];
