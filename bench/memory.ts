@@ -1,38 +1,58 @@
-// The live heap over 1,000 replays by one agent. Playwright itself keeps something for every page load, so the control
-// is as many bare loads of the same page.
+// Whether 10,000 replays by one agent, each with a page load and a commit, leave anything behind.
+import { readdirSync } from "node:fs";
+import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import type { Page } from "playwright-core";
-import { inArena, timeRun } from "./task.js";
+import { type ArenaTask, startArena } from "preact-sdk/eval";
+import { launchBrowser, playwright } from "preact-sdk/playwright";
+import { replay } from "./shortcuts/timing.js";
 
-const ROUNDS = 1000;
+const ROUNDS = Number(parseArgs({ options: { rounds: { type: "string", default: "10000" } } }).values.rounds);
+const SAMPLES = 10;
 /** Until then the heap also grows by compiled code. */
-const WARM_ROUNDS = 400;
+const WARM_SAMPLES = 2;
+/** How much each may grow from then to the end. Connections come and go. */
+const SLACK = { heapKb: 2000, pageHeapKb: 500, listeners: 0, pageListeners: 10, handles: 4, files: 4 };
 
 setFlagsFromString("--expose-gc");
 const collectGarbage: () => void = runInNewContext("gc");
 
-async function heaps(page: Page): Promise<{ Node: number; page: number }> {
+await using stack = new AsyncDisposableStack();
+const arena = stack.use(await startArena());
+const browser = stack.use(await launchBrowser());
+const page = await browser.newPage();
+const task = arena.tasks.find(({ id }) => id === "settings-plan") as ArenaTask;
+const perform = await replay({ executor: playwright({ page }) })({ arena, browser, tasks: [task], stack });
+
+async function sample(): Promise<typeof SLACK> {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("HeapProfiler.collectGarbage");
   const { usedSize } = await devtools.send("Runtime.getHeapUsage");
+  const { jsEventListeners } = await devtools.send("Memory.getDOMCounters");
   await devtools.detach();
   collectGarbage();
-  return { Node: process.memoryUsage().heapUsed, page: usedSize };
+  const emitters = [process, browser, page.context(), page] as unknown as NodeJS.EventEmitter[];
+  return {
+    heapKb: Math.round(process.memoryUsage().heapUsed / 1e3),
+    pageHeapKb: Math.round(usedSize / 1e3),
+    listeners: emitters.flatMap((each) => each.eventNames().flatMap((name) => each.listeners(name))).length,
+    pageListeners: jsEventListeners,
+    handles: process.getActiveResourcesInfo().length,
+    files: readdirSync("/dev/fd").length,
+  };
 }
 
-async function measure(name: string, page: Page, work: (round: number) => Promise<unknown>): Promise<void> {
-  for (let round = 0; round < WARM_ROUNDS; round++) await work(round);
-  const before = await heaps(page);
-  for (let round = WARM_ROUNDS; round < ROUNDS; round++) await work(round);
-  const after = await heaps(page);
-  for (const heap of ["Node", "page"] as const) {
-    const growth = ((after[heap] - before[heap]) / (ROUNDS - WARM_ROUNDS) / 1e3).toFixed(1);
-    console.log(`${name}, ${heap} heap: ${growth} kB more each, ${(after[heap] / 1e6).toFixed(1)} MB at the end`);
-  }
+const samples: (typeof SLACK)[] = [];
+for (let round = 1; round <= ROUNDS; round++) {
+  await arena.reset();
+  await perform(task);
+  if (!task.verify()) throw new Error(`Replay ${round} did not do the task.`);
+  if (round % Math.ceil(ROUNDS / SAMPLES) > 0) continue;
+  samples.push(await sample());
+  console.log(`After ${round} replays: ${JSON.stringify(samples.at(-1))}`);
 }
-
-await inArena(async ({ app, replay, replayPage, scriptPage }) => {
-  await measure("bare page.goto", scriptPage, () => scriptPage.goto(app.url));
-  await measure("replay", replayPage, (round) => timeRun(app, replay, round));
-});
+for (const name of Object.keys(SLACK) as (keyof typeof SLACK)[]) {
+  const growth = (samples.at(-1)?.[name] ?? 0) - (samples[WARM_SAMPLES - 1]?.[name] ?? 0);
+  console.log(`${name}: grew by ${growth}${growth > SLACK[name] ? "  (missed)" : ""}`);
+  if (growth > SLACK[name]) process.exitCode = 1;
+}

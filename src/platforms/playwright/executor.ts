@@ -11,6 +11,7 @@ import { launchBrowser } from "./browser.js";
 import { DocumentGone } from "./channel.js";
 import { saveDownload } from "./downloads.js";
 import { Interrupted } from "./input.js";
+import { claimLoads } from "./page-loads.js";
 import type { Ready } from "./protocol.js";
 import type { Tab } from "./tab.js";
 import type { Cut } from "./tape.js";
@@ -144,10 +145,13 @@ export class PlaywrightExecutor implements Executor {
   }
 
   async enter(apps: ReadonlySet<string>): Promise<() => void> {
-    const release = await (await this.windows()).confine(apps);
+    const windows = await this.windows();
+    const release = await windows.confine(apps);
+    const releaseLoads = claimLoads(windows.home);
     return () => {
       this.#ready = this.#seen = undefined;
       release();
+      releaseLoads();
     };
   }
 
