@@ -14,6 +14,9 @@ const { values } = parseArgs({
     elements: { type: "string", multiple: true, default: ["1000", "50000"] },
   },
 });
+// The TypeScript loader turns these on, which slows each of Playwright's calls.
+process.setSourceMapsEnabled(false);
+
 const ROUNDS = Number(values.rounds);
 const WARM_UP_ROUNDS = 3;
 const ELEMENTS_A_ROW = 7;
@@ -24,7 +27,8 @@ const STEPS = 5;
 function pageOf(elements: number): string {
   const rows = Array.from(
     { length: Math.round(elements / ELEMENTS_A_ROW) },
-    (_, id) => `<tr><td><a href="/${id}">Customer ${id}</a><td>Town ${id % 97}<td>${id * 7}.00<td><button>Edit</button>`,
+    (_, id) =>
+      `<tr><td><a href="/${id}">Customer ${id}</a><td>Town ${id % 97}<td>${id * 7}.00<td><button>Edit</button>`,
   );
   return `<!doctype html><meta charset=utf-8><link rel=icon href=data:,><h1>Customers</h1>
     <div id=panel style="height:80px;contain:strict"></div>
@@ -70,12 +74,17 @@ async function measurer(page: Page): Promise<(work: () => Promise<unknown>) => P
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const pageMs = async (): Promise<number> =>
-    1e3 * ((await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0);
+    1e3 *
+    ((await session.send("Performance.getMetrics")).metrics.find(({ name }) => name === "TaskDuration")?.value ?? 0);
   return async (work) => {
     const [page, node, wall] = [await pageMs(), process.threadCpuUsage(), performance.now()];
     await work();
     const [wallMs, { user, system }] = [performance.now() - wall, process.threadCpuUsage(node)];
-    return { time: wallMs / STEPS, "Node CPU": (user + system) / 1e3 / STEPS, "page CPU": ((await pageMs()) - page) / STEPS };
+    return {
+      time: wallMs / STEPS,
+      "Node CPU": (user + system) / 1e3 / STEPS,
+      "page CPU": ((await pageMs()) - page) / STEPS,
+    };
   };
 }
 
@@ -91,7 +100,7 @@ for (const elements of values.elements) {
   const timeouts = { stepMs: 120_000, callMs: 120_000 };
   await using agent = createAgent({ executor: playwright({ page }), store: memoryStore(), timeouts });
   const params = { customer: "Customer 0", note: "Call back", tag: "urgent" };
-  const { skill, error } = await agent.run(GOAL, { start: url, params, doer: standIn });
+  const { skill, error } = await agent.run(GOAL, { start: new URL("/1000", url).href, params, doer: standIn });
   if (!skill) throw new Error(error?.message);
   await agent.skills.approve(skill.id);
 
@@ -118,7 +127,9 @@ for (const elements of values.elements) {
     }
   }
   const rows = Object.keys(samples.replay[0] ?? {}).map((key) => {
-    const [replay = 0, blind = 0] = [samples.replay, samples.blind].map((all) => median(all.map((each) => each[key] ?? 0)));
+    const [replay = 0, blind = 0] = [samples.replay, samples.blind].map((all) =>
+      median(all.map((each) => each[key] ?? 0)),
+    );
     return [key, { replay: +replay.toFixed(1), blind: +blind.toFixed(1), "own cost": +(replay - blind).toFixed(1) }];
   });
   console.log(`${elements} elements, in ms a step`);

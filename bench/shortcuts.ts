@@ -27,7 +27,10 @@ for (const latencyMs of values.latency.map(Number)) {
     const times = Object.entries(timing.ms).map(([id, ms]) => `${id} ${ms.toFixed(0)}`);
     console.log(`${name}, in ms: ${times.join(", ")}`);
     if (timing.verdicts.loud + timing.verdicts["silently wrong"] > 0) process.exitCode = 1;
-    return [name, { "share of the script's time": Number(ratioOf(timing, timings.script).toFixed(2)), ...timing.verdicts }];
+    return [
+      name,
+      { "share of the script's time": Number(ratioOf(timing, timings.script).toFixed(2)), ...timing.verdicts },
+    ];
   });
   console.table(Object.fromEntries(rows));
 }

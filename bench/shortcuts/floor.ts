@@ -44,7 +44,10 @@ export function floor({ goesStraight }: { goesStraight: boolean }): Contender {
 async function callsOf(task: ArenaTask): Promise<Call[]> {
   const calls: Call[] = [];
   const locator = (place: Omit<Call, "does">): Locator & typeof place => {
-    const note = (does: Call["does"]) => async (value?: string | boolean): Promise<void> => void calls.push({ ...place, does, value });
+    const note =
+      (does: Call["does"]) =>
+      async (value?: string | boolean): Promise<void> =>
+        void calls.push({ ...place, does, value });
     return {
       ...place,
       getByRole: (role, options) => locator({ role, name: options?.name, cells: place.cells }),

@@ -42,12 +42,16 @@ export async function timeArena<Name extends string>(
   const arena = stack.use(await startArena({ latencyMs }));
   const browser = stack.use(await launchBrowser());
   const tasks = arena.tasks.filter(({ id }) => only?.includes(id) ?? true);
-  const entries = await Array.fromAsync(Object.entries<Contender>(contenders).values().map(async ([name, prepare]) => ({
-    name,
-    perform: await prepare({ arena, browser, tasks, stack }),
-    times: new Map(tasks.map(({ id }): [string, number[]] => [id, []])),
-    verdicts: { right: 0, loud: 0, "silently wrong": 0 },
-  })));
+  const entries = await Array.fromAsync(
+    Object.entries<Contender>(contenders)
+      .values()
+      .map(async ([name, prepare]) => ({
+        name,
+        perform: await prepare({ arena, browser, tasks, stack }),
+        times: new Map(tasks.map(({ id }): [string, number[]] => [id, []])),
+        verdicts: { right: 0, loud: 0, "silently wrong": 0 },
+      })),
+  );
 
   for (let round = -warmUpRounds; round < rounds; round++) {
     for (const task of tasks) {

@@ -63,7 +63,7 @@ export function complaintIn(alerts: string[], values: Values): { text: string; r
 
 /** Equal for two presses that would make the same commit: the same control, record and values. */
 export function fingerprint(tree: Tree, element: ScreenElement): string {
-  const record = tree.closest(element, ROWS) ?? levelsAround(tree, element).next().value;
+  const record = subjectOf(tree, element);
   const isField = ({ role }: ScreenElement): boolean => FIELDS.has(role) && role !== "searchbox";
   const form = tree.lineage(element).find(({ role }) => role === "form");
   const fields = (form ? tree.subtree(form) : tree.screen.elements).filter(isField);
@@ -80,6 +80,11 @@ export function fingerprint(tree: Tree, element: ScreenElement): string {
     ...fields.map(({ value, checked }) => `${value}${checked}`),
   ];
   return hash(parts.join("\n")).toString(36);
+}
+
+/** The row or card that a press on the element is about. */
+export function subjectOf(tree: Tree, element: ScreenElement): ScreenElement | undefined {
+  return tree.closest(element, ROWS) ?? levelsAround(tree, element).next().value;
 }
 
 /** FNV-1a. */

@@ -106,7 +106,7 @@ export class Run {
   /** Which skills apply. It acts on nothing. */
   async findApp(): Promise<string> {
     const { start, app } = this.options;
-    if (start === undefined) this.firstLocation = (await this.surface.observe()).location;
+    if (start === undefined) this.firstLocation = await this.surface.findLocation();
     this.home = start === undefined ? (this.surface.app ?? this.surface.platform) : appOf(start);
     return app === undefined ? this.home : appOf(app);
   }

@@ -89,6 +89,11 @@ export class Surface {
     return screen;
   }
 
+  /** A wait with nothing to wait for spares the executor from sending a whole screen. */
+  async findLocation(): Promise<string> {
+    return (await (this.isPolled ? this.observe() : this.watch({ values: {}, calm: "requests", quietMs: 0 }))).location;
+  }
+
   /** Nothing if the executor takes no pictures. It may show secrets: see `coveredScreenshot`. */
   async screenshot(): Promise<Uint8Array | undefined> {
     return this.#call("take a screenshot", () => this.#executor.screenshot?.()).catch((error) => {

@@ -3,7 +3,7 @@ import { isObstacle } from "../../../core/locate/aim.js";
 import { counterpart } from "../../../core/locate/ground.js";
 import { inRecord, locate } from "../../../core/locate/locate.js";
 import { Tree } from "../../../core/locate/tree.js";
-import { type Eyes, type Probe, watch } from "../../../core/locate/watch.js";
+import type { Probe } from "../../../core/locate/watch.js";
 import type { Point, Screen } from "../../../core/screen.js";
 import type { Target } from "../../../core/skill.js";
 import { targetOf } from "../../../core/step.js";
@@ -15,6 +15,7 @@ import { isEditor, replaceCode } from "./editors.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
+import { type PageEyes, Reader } from "./reader.js";
 import { Recorder } from "./recorder.js";
 import { type PageScreen, readScreen } from "./walk.js";
 
@@ -32,6 +33,7 @@ export class Api implements PageApi {
     this.#wake?.();
   });
   readonly #recorder = new Recorder(() => this.#activity.takeBackground());
+  readonly #reader = new Reader();
   #hasMutated = false;
   #wake?: () => void;
   #screen?: PageScreen;
@@ -45,9 +47,9 @@ export class Api implements PageApi {
 
   observe(): Screen {
     this.rest();
-    const screen = this.#look();
+    const { elements, sifted, ...screen } = this.#look();
     this.#observer.disconnect();
-    return { ...screen, elements: screen.elements.map((item) => item.toData()) };
+    return { ...screen, elements: elements.map((item) => item.toData()) };
   }
 
   elementAt(point: Point): string | undefined {
@@ -85,7 +87,7 @@ export class Api implements PageApi {
     const turn = this.#turn;
     const target = probe.next && targetOf(probe.next);
     let ready: Ready | undefined;
-    const eyes: Eyes = {
+    const eyes: PageEyes = {
       look: () => this.#look(),
       isPending: (calm) => this.#activity.isPending(calm),
       isBusy: () => this.#activity.isBusy(),
@@ -117,7 +119,7 @@ export class Api implements PageApi {
       },
     };
     try {
-      const sighting = await watch(probe, eyes);
+      const sighting = await this.#reader.watch(probe, eyes);
       const { aim } = sighting;
       if (aim && !isObstacle(aim)) aim.element = (aim.element as Item | undefined)?.toData();
       return { sighting, ready, background: this.#activity.takeBackground() };
@@ -200,6 +202,7 @@ export class Api implements PageApi {
 
   rest(): void {
     this.#turn++;
+    this.#reader.scope = undefined;
     this.#guard?.stop();
     this.#guard = undefined;
     this.#observer.disconnect();
@@ -240,8 +243,9 @@ export class Api implements PageApi {
   #look(): PageScreen {
     this.#hasMutated = false;
     this.#observer.takeRecords();
-    this.#screen = readScreen((root) =>
-      this.#observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true }),
+    this.#screen = readScreen(
+      (root) => this.#observer.observe(root, { subtree: true, childList: true, attributes: true, characterData: true }),
+      this.#reader.scope,
     );
     return this.#screen;
   }

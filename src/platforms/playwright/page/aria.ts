@@ -135,10 +135,11 @@ function nativeName(element: HTMLElement): string {
     }
     case "img":
       return (element as HTMLImageElement).alt;
-    case "svg":
     case "table":
+      return (element as HTMLTableElement).caption?.textContent ?? "";
+    case "svg":
     case "fieldset":
-      return element.querySelector(":scope > :is(title, caption, legend)")?.textContent ?? "";
+      return element.querySelector(":scope > :is(title, legend)")?.textContent ?? "";
     default:
       return "";
   }

@@ -11,7 +11,7 @@ export class Snapshot {
   readonly #items: Item[];
 
   constructor(onRoot: Parameters<typeof readScreen>[0] = () => {}) {
-    const screen = readScreen(onRoot);
+    const { sifted, ...screen } = readScreen(onRoot);
     this.#items = screen.elements;
     this.data = { ...screen, elements: screen.elements.map((item) => item.toData()) };
   }

@@ -10,6 +10,8 @@ import { addIcon, markIcon } from "./icons.js";
 import { Item } from "./item.js";
 import { isNotice, overlays } from "./overlays.js";
 import { isOneText, isPhrase, isScriptedLink, textOfRun } from "./phrases.js";
+import { siftOf } from "./rows.js";
+import type { Scope } from "./scope.js";
 
 const SKIPPED = /^(script|style|template|noscript|head|br|hr|option|datalist|col|colgroup)$/;
 /** Named by all that they contain. */
@@ -25,13 +27,16 @@ const HOLDS_TEXT: ReadonlySet<string> = new Set([...CELLS, "listitem", "tooltip"
 
 export interface PageScreen extends Screen {
   elements: Item[];
+  /** The lists of which some rows were left out. */
+  sifted: Element[];
 }
 
-/** `onRoot` is told of each document and shadow root that the screen was read from. */
-export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageScreen {
+/** `onRoot` is told of each document and shadow root that the screen was read from. `scope` narrows long lists. */
+export function readScreen(onRoot: (root: Document | ShadowRoot) => void, scope?: Scope): PageScreen {
   const labels = new Map<Element, Element[]>();
   const focused = editorAround(focusedElement()) ?? focusedElement();
   const elements: Item[] = [];
+  const sifted = new Set<Element>();
   let cookieMentions = 0;
 
   function enter(root: Document | ShadowRoot): void {
@@ -134,7 +139,8 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
       }
       run = [];
     };
-    for (const child of childrenOf(element)) {
+    const sift = scope && !isInControl ? siftOf(element, scope) : undefined;
+    for (const child of sift?.kept ?? childrenOf(element)) {
       if (child.nodeType === Node.TEXT_NODE || (isElement(child) && isPhrase(child))) {
         run.push(child);
       } else if (isElement(child)) {
@@ -143,6 +149,7 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
       }
     }
     if (run.length > 0) flush();
+    if (sift?.isPartial) sifted.add(element);
     return items;
   }
 
@@ -156,7 +163,7 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void): PageS
   enter(document);
   if (document.body) top.push(...contentOf(document.body, false));
   for (const item of top) list(item);
-  return { location: location.href, size: { width: innerWidth, height: innerHeight }, elements };
+  return { location: location.href, size: { width: innerWidth, height: innerHeight }, elements, sifted: [...sifted] };
 }
 
 function allText(item: Item): string {
