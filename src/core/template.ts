@@ -95,7 +95,10 @@ export function squash(text: string): string {
 
 /** Only the letters and digits, in lower case: for comparing texts that an app may have reformatted. */
 export function essence(text: string): string {
-  return text.normalize().toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  return text
+    .normalize()
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, "");
 }
 
 /** A pattern for the text where it does not run into a neighbouring word or number. */
