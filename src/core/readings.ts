@@ -24,10 +24,14 @@ function itemsIn(tree: Tree, list: ScreenElement): string[] | undefined {
 }
 
 /** Each row by its columns' headers. A row of one cell across them, such as "Nothing here", is no record. */
-export function rowsIn(tree: Tree, table: ScreenElement): Record<string, string>[] | undefined {
+export function rowsIn(
+  tree: Tree,
+  table: ScreenElement,
+  rows: ScreenElement[] = recordsIn(tree, table),
+): Record<string, string>[] | undefined {
   const headers = tree.subtree(table).filter(({ role, name }) => role === "columnheader" && name);
   if (!LISTS.has(table.role) || headers.length === 0) return undefined;
-  return recordsIn(tree, table)
+  return rows
     .map((row) => tree.children(row).filter(({ role }) => CELLS.has(role)))
     .filter((cells) => cells.length >= Math.min(2, headers.length))
     .map((cells) =>
@@ -40,7 +44,7 @@ export function rowsIn(tree: Tree, table: ScreenElement): Record<string, string>
     );
 }
 
-function recordsIn(tree: Tree, list: ScreenElement): ScreenElement[] {
+export function recordsIn(tree: Tree, list: ScreenElement): ScreenElement[] {
   const isHeader = (row: ScreenElement): boolean => tree.children(row).some(({ role }) => role === "columnheader");
   return tree
     .subtree(list)

@@ -142,6 +142,7 @@ export type ControlStep = Pick<PlainStep, "intent" | "before" | "after" | "commi
         steps: Step[];
         columns?: Record<string, string>;
         where?: Record<string, string>;
+        others?: Record<string, string[]>;
       }
     | { type: "call"; skill: string; version?: number; params?: Record<string, string> }
   );
@@ -172,6 +173,8 @@ const step: z.ZodType<Step> = z.discriminatedUnion("type", [
     /** For a table: the slot that each column fills, and what a row's columns must hold. */
     columns: z.record(nameSchema, z.string()).optional(),
     where: attributes.optional(),
+    /** The other words that those columns are known to show. */
+    others: z.record(z.string(), z.array(z.string())).optional(),
   }),
   z.strictObject({
     type: z.literal("call"),

@@ -153,6 +153,16 @@ describe("an output", () => {
     });
   });
 
+  it("that is a table has nothing to do only if its words are those that it was learned with", async () => {
+    const { agent, send, proof, again } = ledger();
+    const goal = "Remind every overdue customer";
+    await learn(agent, goal, proof("Ada", "Cy"), remind(send));
+    const showing = (...words) => ({ rows: words.map((word, n) => [`Client ${n}`, word]) });
+    expect(await again(goal, {}, showing("Paid", "Paid"))).toMatchObject({ ...replayed, sent: [] });
+    expect(await again(goal, {}, showing("Paid", "Past due"))).toMatchObject(failed("condition_failed"));
+    expect(await again(goal, { verify: () => true }, showing("Draft"))).toMatchObject(replayed);
+  });
+
   it("that is a table is not gone through blindly when the goal sets a limit", async () => {
     const { agent, app, send, again } = ledger();
     const goal = "Remind every customer who is overdue by more than a week";
@@ -271,6 +281,25 @@ describe("a call", () => {
       ["Graz North", "Graz"],
       ["Graz South", "Graz"],
     ]);
+  });
+
+  it("with a value that the other skill's rule cannot take fails before anything is opened", async () => {
+    const { agent, send, proof, again } = ledger();
+    await learn(agent, "Send {day}", { params: { day: "2030-03-25" }, ...proof("25/03/2030") }, send("25/03/2030"));
+    const bundle = JSON.parse(await agent.skills.export());
+    const [entry] = bundle.skills;
+    const steps = ["2030-01-31", "{end}"].map((day) => ({
+      type: "call",
+      intent: "Send",
+      skill: entry.skill.id,
+      params: { day },
+    }));
+    const job = { id: "job", phrasings: [{ text: "Book up to {end}" }], params: { end: { type: "text" } }, steps };
+    bundle.skills = [{ ...entry, skill: { ...entry.skill, ...job } }];
+    await agent.skills.import(JSON.stringify(bundle), { trust: true });
+    const book = (end) => again("Book up to {end}", { params: { end } });
+    expect(await book("2030-04-03")).toMatchObject({ sent: ["31/01/2030", "03/04/2030"] });
+    expect(await book("03/04/2030")).toMatchObject({ ...failed("refused"), sent: [] });
   });
 
   it.each([

@@ -13,19 +13,26 @@ const LISTS = {
   endless: `<div id=view style="height:240px;overflow:auto"><ul></ul></div><script>let count = 12; $("ul").innerHTML = rows(0, count);
     view.onscroll = () => view.scrollTop + 280 > view.scrollHeight &&
       fetch("/more").then(() => $("ul").insertAdjacentHTML("beforeend", rows(count, count += 12)))</script>`,
-  "paged by a button": `<ul></ul><nav aria-label=Pagination><button disabled>Previous</button><button id=next>Next</button></nav><script>
-    let at = 0; const draw = () => { $("ul").innerHTML = rows(at, at + 12); next.disabled = at >= 24 };
+  "paged by a button": `<ul></ul><nav aria-label=Pagination><button id=back>Previous</button><button id=next>Next</button></nav><script>
+    let at = 0; const draw = () => { $("ul").innerHTML = rows(at, at + 12); next.disabled = at >= 24; back.disabled = !at };
+    back.onclick = () => draw(at -= 12);
     next.onclick = () => fetch("/page").then(() => draw(at += 12)); draw()</script>`,
+  "paged one way only": `<ul></ul><button id=next>Next page</button><script>
+    let at = 0; const draw = () => { $("ul").innerHTML = rows(at, at + 12); next.hidden = at >= 24 };
+    next.onclick = () => draw(at += 12); draw()</script>`,
   "paged by numbered links": `<ul></ul><div></div><script>const page = Number(location.search.slice(3) || 1);
     $("ul").innerHTML = rows(page * 12 - 12, page * 12);
     $("div").innerHTML = [1, 2, 3].map((n) => n === page ? "<span>" + n + "</span>" : "<a href=?p=" + n + ">" + n + "</a>").join(" ")</script>`,
 };
 
-test.each(Object.entries(LISTS))("a record is looked for in a list that is %s", async (_name, list) => {
+test.each(Object.entries(LISTS))("a record and its twin are looked for in a list that is %s", async (_name, list) => {
   const site = await open(DATA + list);
   await site.learn("Bill {name}", { name: "Client 2" }, ({ click }) => click(bill("Client 2")));
   expectSaved(await site.replay({ name: "Client 33" }), "Client 33");
   expectStopped(await site.replay({ name: "Client 99" }), "not_found");
+  site.html = `${DATA}<script>names[30] = names[3]</script>${list}`;
+  expectStopped(await site.replay({ name: "Client 3" }), "ambiguous");
+  expectSaved(await site.replay({ name: "Client 4" }), "Client 4");
 });
 
 test("the doer's paging is no part of the skill", async () => {
@@ -43,4 +50,38 @@ test("a wizard's Next is not taken for a pager", async () => {
     <script>$("ul").innerHTML = rows(0, 3)</script>`);
   await site.learn("Bill {name}", { name: "Client 2" }, ({ click }) => click(bill("Client 2")));
   expectStopped(await site.replay({ name: "Client 33" }), "not_found");
+});
+
+test("what was entered before a list was paged through is entered again", async () => {
+  const list = LISTS["paged by numbered links"];
+  const site = await open(`${DATA.replace("save(", "save(note.value + ")}<label>Note <input id=note></label>${list}`);
+  await site.learn("Bill {name} with {note}", { name: "Client 2", note: "Soon:" }, async ({ click, fill }) => {
+    await fill("#note", "Soon:");
+    await click(bill("Client 2"));
+  });
+  expectSaved(await site.replay({ name: "Client 5", note: "Now:" }), "Now:Client 5");
+});
+
+const BILLS = (
+  count,
+) => `<script>const bills = Array.from({ length: ${count} }, (_, n) => ["Client " + n, n % 11 === 1 ? "Overdue" : "Open"]);
+  const row = ([name, status], n) => "<tr style='height:30px'><td>" + name + "<td>" + status + "<td><button onclick='save(this.closest(\\"tr\\").cells[0].textContent)'>Remind</button>";
+  const rows = (from, to) => bills.slice(from, to).map(row).join("")</script>`;
+const TABLE = "<table><thead><tr><th>Customer<th>Status<th>Action<tbody></table>";
+const TABLES = {
+  virtualised: `<div id=view style="height:240px;overflow:auto"><div id=room>${TABLE}</div></div><script>room.style.cssText = "box-sizing:border-box;height:" + (bills.length + 1) * 32 + "px";
+    const draw = () => { const first = Math.floor(view.scrollTop / 32); room.style.paddingTop = first * 32 + "px"; $("tbody").innerHTML = rows(first, first + 9) };
+    view.onscroll = draw; draw()</script>`,
+  "loaded as the page scrolls": `<div style="height:400px"></div>${TABLE}<div id=end>.</div><script>let count = 12; $("tbody").innerHTML = rows(0, count);
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && count < bills.length &&
+      fetch("/more").then(() => $("tbody").insertAdjacentHTML("beforeend", rows(count, count += 12)))).observe(end)</script>`,
+  paged: `${TABLE}<ul class=pagination></ul><script>const page = Number(location.search.slice(3) || 1); $("tbody").innerHTML = rows(page * 12 - 12, page * 12);
+    for (let n = 1; n * 12 - 12 < bills.length; n++) $("ul").innerHTML += "<li class='page-item " + (n === page ? "active" : "") + "'><a href=?p=" + n + ">" + n + "</a>"</script>`,
+};
+
+test.each(Object.entries(TABLES))("a loop reaches every row of a table that is %s", async (_name, table) => {
+  const site = await open(`<h1>Invoices</h1>${BILLS(3)}${table}`);
+  await site.learn("Remind every overdue customer", undefined, ({ click }) => click("tr:has-text('Overdue') button"));
+  site.html = `<h1>Invoices</h1>${BILLS(36)}${table}`;
+  expectSaved(await site.replay(), "Client 1", "Client 12", "Client 23", "Client 34");
 });

@@ -2,14 +2,13 @@
 import { z } from "zod";
 import type { Recording } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
-import { nextPageControl } from "../locate/pager.js";
 import { LISTS, RECORDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import { rowsIn } from "../readings.js";
 import type { Step } from "../skill.js";
-import { literal } from "../template.js";
+import { literal, slotsOf } from "../template.js";
 import { withoutBlanks } from "./blanks.js";
 import type { Move } from "./moves.js";
 import { uniqueName } from "./parameters.js";
@@ -17,7 +16,7 @@ import { enteredIn } from "./spellings.js";
 import { Wording } from "./wording.js";
 
 export interface List {
-  loop: Pick<Extract<Step, { type: "forEach" }>, "list" | "columns" | "where">;
+  loop: Pick<Extract<Step, { type: "forEach" }>, "list" | "columns" | "where" | "others">;
   /** What the slots stand for in each round. */
   items: Values[];
 }
@@ -29,6 +28,8 @@ const LIMIT =
 const NEUTRAL = `each every all the a an my our of to as for in on and then that which who whose with is are it them their
   please row item record entry list table`;
 
+const MAX_OTHERS = 20;
+
 const cell = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const listSchema = z.union([z.array(z.record(z.string(), cell)), z.array(cell)]);
 
@@ -37,11 +38,13 @@ export function listsOf(given: Record<string, string[]>, moves: Move[], wording:
   const takesAll = asksForAll && !LIMIT.test(fixedText) && !asksForJudgement;
   const read = moves.flatMap(({ action, output, before }): List[] => {
     const name = takesAll && "as" in action && action.as;
-    if (!name || nextPageControl(before)) return [];
+    if (!name) return [];
     const all = parseList(output);
     const rows = all.filter((row) => typeof row !== "string");
     const lists = rows.length > 0 ? selectionsOf(name, rows, before, wording) : [plainList(name, all.map(String))];
-    return lists.filter((list) => isWhatGoalMeans(list, before, moves, wording));
+    return lists
+      .filter((list) => isWhatGoalMeans(list, before, moves, wording))
+      .map((list) => ({ ...list, loop: withOthers(list.loop, moves, wording) }));
   });
   return [...Object.entries(given).map(([name, items]) => plainList(name, items)), ...read];
 }
@@ -101,6 +104,19 @@ function selectionsOf(list: string, rows: Values[], screen: Tree, wording: Wordi
         .map((row) => Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, row[column] ?? ""]))),
     };
   });
+}
+
+/** With the other words that its columns showed, by which replay tells "none today" from a word that was renamed. */
+function withOthers(loop: List["loop"], moves: Move[], wording: Wording): List["loop"] {
+  const rows = [...new Set(moves.flatMap(({ before, after }) => [before, after]))].flatMap((tree) =>
+    [...LISTS].flatMap((role) => tree.withRole(role)).flatMap((table) => rowsIn(tree, table) ?? []),
+  );
+  const others = Object.entries(loop.where ?? {}).flatMap(([column, text]) => {
+    const words = new Set(rows.flatMap((row) => row[column] ?? []).map((word) => wording.typed(word)));
+    words.delete(text);
+    return slotsOf(text).length === 0 && words.size > 0 ? [[column, [...words].slice(0, MAX_OTHERS)]] : [];
+  });
+  return others.length > 0 ? { ...loop, others: Object.fromEntries(others) } : loop;
 }
 
 /** In "every urgent ticket from Berlin", the page, the filter or the steps must account for each word. */

@@ -18,6 +18,8 @@ export interface Aim {
   fingerprint?: string;
   /** What a read gives. */
   text?: string;
+  /** The element is in the host's record, and its list has more rows than the screen does. */
+  listGoesOn?: "pages" | "scrolls";
 }
 
 export interface Obstacle {

@@ -3,8 +3,10 @@
 import type { Values } from "../params.js";
 import type { Screen, ScreenElement } from "../screen.js";
 import type { Condition, Step, Target } from "../skill.js";
+import { targetOf } from "../step.js";
 import { type Aim, aimAt, isObstacle, type Obstacle } from "./aim.js";
 import { type Baseline, type Effect, effectOf, type Scene } from "./conditions.js";
+import { namedRow, pageControl } from "./pager.js";
 import { type Signs, signsOf } from "./signs.js";
 import { Tree } from "./tree.js";
 
@@ -45,6 +47,8 @@ export interface Eyes {
   isBusy(): boolean;
   /** Gets an element ready for a step's input. False if something is in the way. */
   reach(element: ScreenElement, step: Step, tree: Tree): boolean;
+  /** Whether the row's list may show other rows when it is scrolled. */
+  scrolls?(row: ScreenElement): boolean;
   /** Resolves when something may have changed, and after `ms` at the latest. */
   change(ms: number): Promise<void>;
 }
@@ -109,6 +113,11 @@ export function isMet(effect: Effect | undefined): boolean {
 
 function takeAim(step: Step, scene: Scene, { handsOff }: Probe, eyes: Eyes): Aim | Obstacle {
   const aim = aimAt(step, scene);
-  if (isObstacle(aim) || !aim.element || aim.isDone || step.type === "read" || handsOff) return aim;
+  if (isObstacle(aim) || !aim.element) return aim;
+  const row = namedRow(scene.tree, aim.element, targetOf(step));
+  if (row && eyes.scrolls?.(row)) aim.listGoesOn = "scrolls";
+  else if (row && (pageControl(scene.tree, row, "next") ?? pageControl(scene.tree, row, "previous")))
+    aim.listGoesOn = "pages";
+  if (aim.isDone || step.type === "read" || handsOff) return aim;
   return eyes.reach(aim.element, step, scene.tree) ? aim : { obstacle: "blocked" };
 }

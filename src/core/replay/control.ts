@@ -1,15 +1,13 @@
 // Entering the steps that choose other steps.
 import { branchOf } from "../compile/branches.js";
-import { PreactError } from "../errors.js";
 import { type Aim, isObstacle } from "../locate/aim.js";
-import { nextPageControl } from "../locate/pager.js";
 import { isPassword } from "../locate/roles.js";
-import { Tree } from "../locate/tree.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Json } from "../params.js";
 import type { Attempt } from "../run/attempt.js";
 import { calleeKey } from "../run/callees.js";
-import { itemsOf } from "../run/items.js";
+import { checkNoneMeant, itemsOf } from "../run/items.js";
+import { checkValues } from "../run/needs.js";
 import type { ControlStep, Step } from "../skill.js";
 import { isControl, outputsOf } from "../step.js";
 import { fill } from "../template.js";
@@ -72,14 +70,10 @@ async function enterBranch(attempt: Attempt, script: Script, step: Control<"bran
 
 async function enterLoop(attempt: Attempt, script: Script, step: Control<"forEach">): Promise<undefined> {
   const { locals, params, outputs, values } = attempt;
-  const wasRead = script.steps.some((each) => each.type === "read" && each.as === step.list);
-  if (wasRead && nextPageControl(Tree.of(await attempt.run.surface.watched()))) {
-    throw new PreactError(
-      "condition_failed",
-      `{${step.list}} goes on over another page, and a loop would miss its rows. Start from a view that shows them all.`,
-    );
-  }
-  const items = itemsOf(step, locals[step.list] ?? params[step.list] ?? outputs[step.list], values);
+  const source = locals[step.list] ?? params[step.list] ?? outputs[step.list];
+  const items = itemsOf(step, source, values);
+  if (items.length === 0 && !attempt.run.options.verify) checkNoneMeant(step, source, values);
+  for (const item of items) checkValues(step.steps, item, script.callees);
   const gathered = outputsOf(step.steps).map((name): [string, Json[]] => [name, []]);
   const block: Block = {
     step,

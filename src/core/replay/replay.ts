@@ -11,11 +11,13 @@ import type { Json } from "../params.js";
 import { readingOf } from "../readings.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
+import type { Loop } from "../run/items.js";
 import { sendPicture } from "../run/picture.js";
 import type { Run } from "../run/run.js";
 import type { Shortcut, Step } from "../skill.js";
-import { isControl, targetOf } from "../step.js";
+import { allSteps, isControl, targetOf } from "../step.js";
 import { fill } from "../template.js";
+import { checkOnce, readWhole } from "./census.js";
 import { restart, uncover } from "./clear.js";
 import { enter } from "./control.js";
 import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
@@ -44,6 +46,8 @@ class Tries {
   ignored = 0;
   /** Its list has been scrolled through. */
   hasSought = false;
+  /** The step whose record has been shown to be in its list once. */
+  counted?: Step;
   /** The very step that `beforeCommit` allowed. One that has been healed since is another. */
   approved?: Step;
 }
@@ -136,7 +140,16 @@ class Player {
       await seek(this.#attempt, step);
       return undefined;
     }
-    if (step.type === "read") this.#attempt.outputs[step.as] = run.vault.maskData(await this.#read(step, aim));
+    if (aim.listGoesOn && this.#tries.counted !== step) {
+      this.#tries.counted = step;
+      if (!(await checkOnce(this.#attempt, this.#script, step, aim))) this.#tries = new Tries();
+      return undefined;
+    }
+    if (step.type === "read") {
+      const reading = await this.#read(step, aim);
+      if (reading === undefined) return undefined;
+      this.#attempt.outputs[step.as] = run.vault.maskData(reading);
+    }
     if (step.type === "read" || aim.isDone) return this.#advance(step, false);
 
     const earlier = repeatedBy(this.#attempt, step, aim);
@@ -157,13 +170,16 @@ class Player {
     return undefined;
   }
 
-  /** Plain text comes with the aim. Anything else takes one more look. */
-  async #read({ target, kind }: Extract<Step, { type: "read" }>, aim: Aim): Promise<Json> {
+  /** Plain text comes with the aim. Anything else takes one more look, and a loop's list is read to its end. */
+  async #read({ target, kind, as }: Extract<Step, { type: "read" }>, aim: Aim): Promise<Json | undefined> {
     if (!kind) return aim.text ?? "";
     const tree = Tree.of(await this.#run.surface.observe());
     const [element, ...others] = locate(tree, target, this.#attempt.values);
     if (!element || others.length > 0) throw this.#failure("target_missing", "it changed as it was being read.");
-    return readingOf(tree, element, kind);
+    const reading = readingOf(tree, element, kind);
+    const loop = allSteps(this.#script.steps).find((step): step is Loop => step.type === "forEach" && step.list === as);
+    if (!loop || kind === "number" || element.options) return reading;
+    return readWhole(this.#attempt, this.#script, loop, { tree, list: element, kind });
   }
 
   async #check(sent: Sent): Promise<Bearing> {

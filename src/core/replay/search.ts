@@ -1,25 +1,20 @@
-// Looking for a record in a list that holds only part of itself: a virtualised, endless or paged one.
-import type { Action } from "../action.js";
+// Looking for a record in a list that holds only part of itself.
 import { lookAlikes, modalOver, namesRecord } from "../locate/locate.js";
-import { nextPageControl } from "../locate/pager.js";
-import { RECORDS } from "../locate/roles.js";
-import { signsOf } from "../locate/signs.js";
-import { Tree } from "../locate/tree.js";
+import { namedRow, pageControl } from "../locate/pager.js";
+import { CHROME } from "../locate/roles.js";
+import type { Tree } from "../locate/tree.js";
+import type { Values } from "../params.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
 import type { Target } from "../skill.js";
-import { isUnsent } from "./perform.js";
-
-/** Less than all that is listed, so that no row slips by between two looks. */
-const SCROLL_SHARE = 0.8;
-const MAX_MOVES = 500;
+import { Walk, type Way } from "./walk.js";
 
 export class Search {
   readonly #attempt: Attempt;
-  /** The ways that are still worth trying on this page of the list. */
-  #ways = ["down", "up", "page"];
-  readonly #pages = new Set<number>();
-  #moves = 0;
+  #walk?: Walk;
+  /** What is left to try: scrolling on this page, and turning to another. */
+  #scrolls: Way[] = ["down", "up"];
+  #turns: Way[] = ["next"];
 
   constructor(attempt: Attempt) {
     this.#attempt = attempt;
@@ -27,50 +22,34 @@ export class Search {
 
   /** Brings another part of the list onto the screen. False when there is none left. */
   async goOn(target: Target | undefined, tree: Tree): Promise<boolean> {
-    const rows = target && namesRecord(target) ? this.#peersOf(target, tree) : [];
+    if (!target || !namesRecord(target)) return false;
+    const rowsOn = (each: Tree): ScreenElement[] => peersOf(each, target, this.#attempt.values);
+    const rows = rowsOn(tree);
     const middle = rows[rows.length >> 1];
-    if (!middle || modalOver(tree, middle) || ++this.#moves > MAX_MOVES) return false;
-    const tops = rows.map(({ box }) => box.y);
-    const dy = Math.round((Math.max(...tops) - Math.min(...tops) + middle.box.height) * SCROLL_SHARE);
+    if (!middle || modalOver(tree, middle)) return false;
+    if (!this.#walk && pageControl(tree, middle, "previous")) this.#turns.push("previous");
+    this.#walk ??= new Walk(this.#attempt, tree, rowsOn);
+    this.#walk.tree = tree;
 
-    for (; this.#ways[0] !== "page"; this.#ways.shift()) {
-      const scroll = { type: "scroll", at: { ref: middle.ref }, dx: 0, dy: this.#ways[0] === "up" ? -dy : dy } as const;
-      if (await this.#changes(scroll, middle, tree, middle.role)) return true;
-    }
-    const control = nextPageControl(tree);
-    const { content } = signsOf(tree);
-    if (!control || this.#pages.has(content)) return false;
-    this.#pages.add(content);
-    // A list that is paged and did not scroll is not tried again on every page.
-    if (this.#moves > this.#pages.size) this.#ways = ["down", "page"];
-    return this.#changes({ type: "click", at: { ref: control.ref } }, control, tree, middle.role);
-  }
-
-  /** What stands in the other records where the target would in its own. */
-  #peersOf(target: Target, tree: Tree): ScreenElement[] {
-    const { values } = this.#attempt;
-    const alike = target.record ? lookAlikes(tree, target, values) : [];
-    if (alike.length > 0) return alike;
-    const unnamed = lookAlikes(tree, { ...target, name: undefined, label: undefined }, values);
-    return unnamed.filter((each) => /^(option|treeitem)$/.test(each.role) || tree.closest(each, RECORDS));
-  }
-
-  async #changes(action: Action, element: ScreenElement, before: Tree, role: string): Promise<boolean> {
-    const { run } = this.#attempt;
-    run.checkBounds(action, element);
-    try {
-      await run.perform(action, element);
-    } catch (error) {
-      if (isUnsent(error)) return false;
-      throw error;
-    }
-    await run.surface.watch({ values: {}, calm: "all" });
-    return rowsOf(Tree.of(await run.surface.watched()), role) !== rowsOf(before, role);
+    if (await tryEach(this.#walk, this.#scrolls)) return true;
+    this.#scrolls = ["down", "up"];
+    return tryEach(this.#walk, this.#turns);
   }
 }
 
-/** The text around the elements of a role. Rows may differ only in their numbers, but a clock elsewhere is no new row. */
-function rowsOf(tree: Tree, role: string): string {
-  const rows = new Set(tree.withRole(role).map((each) => tree.closest(each, RECORDS) ?? tree.get(each.parent) ?? each));
-  return [...rows].flatMap((row) => tree.subtree(row).map(({ name }) => name)).join("\n");
+/** Drops the ways that lead nowhere. */
+async function tryEach(walk: Walk, ways: Way[]): Promise<boolean> {
+  for (; ways[0]; ways.shift()) if (await walk.move(ways[0])) return true;
+  return false;
+}
+
+/** The records or options in which something stands where the target would in its own. */
+export function peersOf(tree: Tree, target: Target, values: Values): ScreenElement[] {
+  const alike = target.record ? lookAlikes(tree, target, values) : [];
+  const kin = alike.length > 0 ? alike : lookAlikes(tree, { ...target, name: undefined, label: undefined }, values);
+  const rowOf = (each: ScreenElement): ScreenElement | undefined =>
+    /^(option|treeitem)$/.test(each.role) ? each : namedRow(tree, each, target);
+  const rows = [...new Set(kin.flatMap((each) => rowOf(each) ?? []))];
+  const data = rows.filter((row) => !tree.closest(row, CHROME));
+  return data.length > 0 ? data : rows;
 }

@@ -1,12 +1,15 @@
 // What a skill needs from a run. Checked before anything is opened, so that no job stops halfway for want of it.
 
 import { messageOf, PreactError } from "../errors.js";
+import type { Params, Values } from "../params.js";
 import type { Match } from "../recall/recall.js";
 import { StepError } from "../replay/failure.js";
 import type { Script } from "../replay/script.js";
-import { checkRules } from "../rules.js";
-import type { Skill } from "../skill.js";
+import { checkRules, ruledSlotsIn, withRules } from "../rules.js";
+import { isSecret } from "../secret.js";
+import type { Skill, Step } from "../skill.js";
 import { allSteps, slotsUsedBy } from "../step.js";
+import { fill, slotsOf } from "../template.js";
 import type { Attempt } from "./attempt.js";
 import { calleeKey, callsIn } from "./callees.js";
 import { listsForOne } from "./items.js";
@@ -32,7 +35,27 @@ export function checkNeeds({ run, params }: Attempt, { stored: { skill }, callee
     }
   }
   check(skill, Object.keys(params));
-  checkRules(skill.steps, params);
+  checkValues(skill.steps, params, callees);
+}
+
+/** Throws if a rule cannot take a value that is known already, here or in a skill that is called with it. */
+export function checkValues(steps: Step[], params: Params, callees: Script["callees"]): void {
+  checkRules(steps, params);
+  for (const call of callsIn(steps)) {
+    const passed = Object.entries(call.params ?? {}).map(([name, text]) => [name, fillings(text, params)]);
+    checkValues(callees.get(calleeKey(call))?.steps ?? [], { ...params, ...Object.fromEntries(passed) }, callees);
+  }
+}
+
+/** What a template can come to: one text for each item of a list, and none if a value is yet to be read. */
+function fillings(template: string, params: Params): string[] {
+  let choices: Values[] = [{}];
+  for (const name of new Set(slotsOf(template).filter((slot) => !slot.startsWith("@")))) {
+    const value = params[name];
+    const items = value === undefined || isSecret(value) ? [] : [value].flat();
+    choices = choices.flatMap((values) => items.map((item) => ({ ...values, [name]: String(item) })));
+  }
+  return choices.map((values) => fill(template, withRules(values, ruledSlotsIn([template]))));
 }
 
 /** Why the skill is not for these values, though the goal is worded like it. */

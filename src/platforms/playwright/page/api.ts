@@ -17,6 +17,7 @@ import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
 import { type PageEyes, Reader } from "./reader.js";
 import { Recorder } from "./recorder.js";
+import { mayShowOthers } from "./scrolls.js";
 import { type PageScreen, readScreen } from "./walk.js";
 
 /** Styles and field values change without a mutation, so the screen is also looked at this often. */
@@ -91,6 +92,7 @@ export class Api implements PageApi {
       look: () => this.#look(),
       isPending: (calm) => this.#activity.isPending(calm),
       isBusy: () => this.#activity.isBusy(),
+      scrolls: (row) => mayShowOthers((row as Item).element),
       change: async (ms) => {
         await this.#change(Math.min(ms, GLANCE_MS));
         if (turn !== this.#turn) throw CALLED_OFF;
