@@ -44,6 +44,28 @@ test.each([false, true])("links, scripts and redirects do not leave the origin (
   expect(elsewhere.saved).toEqual(["task"]);
 });
 
+test("a redirect after a multipart form does not leave the origin, and the form arrives whole", async () => {
+  const elsewhere = await serve();
+  const site = await open(`<form method=post action=/send enctype=multipart/form-data>
+    <label>Note <input name=note></label><input type=file name=file hidden><button>Send</button></form><script>
+    const { files, items } = new DataTransfer(); items.add(new File(["In the file"], "a.txt")); $("[type=file]").files = files</script>`);
+  let [location, sent] = ["/done", ""];
+  site.answer = ({ url }, response, body) => {
+    if (url === "/done") return response.end("<h1>Sent</h1>");
+    if (url !== "/send") return false;
+    sent = body;
+    return response.writeHead(303, { location }).end();
+  };
+  await site.learn("Send {note}", { note: "One" }, ({ fill, click }) =>
+    fill("[name=note]", "One").then(() => click("button")),
+  );
+  expect((await site.replay({ note: "Zoë" })).message).toBeUndefined();
+  expect(sent).toMatch(/Zoë.*a\.txt.*In the file/s);
+  location = elsewhere.url;
+  expect((await site.replay({ note: "Two" })).code).toBe("origin_blocked");
+  expect(elsewhere.requests).toEqual([]);
+});
+
 test("the host's page works as before after an abort, and a closed one is an error", async () => {
   const elsewhere = await serve();
   const site = await open(`${TASK}<a href=${elsewhere.url}>Away</a>`);

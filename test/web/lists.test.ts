@@ -54,12 +54,14 @@ test("a wizard's Next is not taken for a pager", async () => {
 
 test("what was entered before a list was paged through is entered again", async () => {
   const list = LISTS["paged by numbered links"];
-  const site = await open(`${DATA.replace("save(", "save(note.value + ")}<label>Note <input id=note></label>${list}`);
-  await site.learn("Bill {name} with {note}", { name: "Client 2", note: "Soon:" }, async ({ click, fill }) => {
-    await fill("#note", "Soon:");
+  const site = await open(
+    `${DATA.replace(/save\((.*?)\)/, "save([note.value, $1])")}<label>Note <input id=note></label>${list}`,
+  );
+  await site.learn("Bill {name} with {note}", { name: "Client 2", note: "Soon" }, async ({ click, fill }) => {
+    await fill("#note", "Soon");
     await click(bill("Client 2"));
   });
-  expectSaved(await site.replay({ name: "Client 5", note: "Now:" }), "Now:Client 5");
+  expectSaved(await site.replay({ name: "Client 5", note: "Now" }), ["Now", "Client 5"]);
 });
 
 const BILLS = (

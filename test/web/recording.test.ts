@@ -88,6 +88,30 @@ describe("recording", () => {
   });
 });
 
+test.each(["approved", "still a draft"])("a second lesson on another screen joins one that is %s", async (standing) => {
+  const form = (button) =>
+    `<label>Name <input id=who></label><button onclick="save(who.value)" ${button}>Save</button>`;
+  const locked = `${form("disabled")}<button onclick="$('button').disabled = false; this.remove()">Unlock</button>`;
+  const site = await open("");
+  const teach = async (html, name, buttons) => {
+    site.html = `<button onclick="$('div').hidden = false; this.replaceWith($('div'))">New</button><div hidden>${html}</div>`;
+    const doer = recording(async ({ page }) => {
+      await page.getByText("New").click();
+      await page.getByLabel("Name").fill(name);
+      for (const button of buttons) await page.getByText(button, { exact: true }).click();
+    });
+    const { skill, error } = await site.agent.run(`Add ${name}`, { start: site.url, doer });
+    expect(error).toBeUndefined();
+    return { html: site.html, id: skill.id };
+  };
+  const first = await teach(form(""), "Acme", ["Save"]);
+  if (standing === "approved") await site.agent.skills.approve(first.id);
+  const second = await teach(locked, "Globex", ["Unlock", "Save"]);
+  await site.agent.skills.approve(first.id, 2);
+  expect((await site.agent.skills.get(first.id)).steps.at(-1)).toMatchObject({ type: "branch" });
+  for (site.html of [first.html, second.html]) expectSaved(await site.replay(undefined, { goal: "Add Zoe" }), "Zoe");
+});
+
 describe("a person", () => {
   test("types key by key, corrects a slip, and presses Done", async () => {
     const site = await open(FORM);

@@ -20,15 +20,15 @@ import { Wording } from "./wording.js";
 
 export function compile(recording: Recording): Program {
   const withRows = withTableRead(recording);
-  const looped = withRows === recording ? undefined : programOf(withRows);
+  const looped = withRows === recording ? undefined : programOf(withRows, true);
   const loopsOverRows = looped?.steps.some((step) => step.type === "forEach" && looped.outputs.includes(step.list));
   return looped && loopsOverRows ? looped : programOf(recording);
 }
 
-function programOf(recording: Recording): Program {
+function programOf(recording: Recording, takesEveryRow = false): Program {
   const { secrets } = recording;
   const given = new Wording(recording.goal, recording.values, secrets);
-  const moves = withoutPaging(tidy(movesOf(recording), recording.goal), given);
+  const moves = withoutPaging(tidy(movesOf(recording), recording.goal), given, takesEveryRow);
   const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
   const inferred = recording.infer
     ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
@@ -67,7 +67,7 @@ function programOf(recording: Recording): Program {
   // Compiled again without them, so that no condition or write refers to a value that the skill does not take.
   if (unused.length > 0 && recording.fromStart) {
     const kept = Object.fromEntries(Object.entries(values).filter(([name]) => names.has(name)));
-    return programOf({ ...recording, goal: text, values: kept, infer: false });
+    return programOf({ ...recording, goal: text, values: kept, infer: false }, takesEveryRow);
   }
   return {
     phrasings: [{ text, lesson: lessonOf(inGoal, params) }],

@@ -1,4 +1,5 @@
 // The lists that a doer may have gone through: the host's, and those that the run read.
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Recording } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
@@ -58,14 +59,32 @@ export function withTableRead(recording: Recording): Recording {
     const tree = Tree.of(before);
     const element = tree.get(ref);
     const table = element && tree.closest(element, RECORDS) && tree.closest(element, LISTS);
-    const rows = table && rowsIn(tree, table);
-    if (!rows || element.role === "columnheader") continue;
+    const first = table && rowsIn(tree, table);
+    if (!first || element.role === "columnheader") continue;
+    const rows = withLaterRows(first, moments.slice(index + 1));
     const as = uniqueName("rows", Object.keys(values));
     const action = { type: "read", at: { ref: table.ref }, as, kind: "table" } as const;
     const read = { action, ref: table.ref, before, after: before, output: JSON.stringify(rows) };
     return { ...recording, moments: moments.toSpliced(index, 0, read) };
   }
   return recording;
+}
+
+/** Adds the rows that came into view as the doer paged or scrolled. One that it has changed keeps its first cell. */
+function withLaterRows(first: Values[], moments: Recording["moments"]): Values[] {
+  const columns = Object.keys(first[0] ?? {});
+  const keyOf = (row: Values): string | undefined => Object.values(row).find(Boolean);
+  const rows = [...first];
+  for (const { before } of moments) {
+    const known = new Set(rows.map(keyOf));
+    const shown = allRowsOn(Tree.of(before)).filter((row) => isDeepStrictEqual(Object.keys(row), columns));
+    rows.push(...shown.filter((row) => !known.has(keyOf(row))));
+  }
+  return rows;
+}
+
+function allRowsOn(tree: Tree): Values[] {
+  return [...LISTS].flatMap((role) => tree.withRole(role)).flatMap((table) => rowsIn(tree, table) ?? []);
 }
 
 function parseList(output = ""): (string | Values)[] {
@@ -108,9 +127,7 @@ function selectionsOf(list: string, rows: Values[], screen: Tree, wording: Wordi
 
 /** With the other words that its columns showed, by which replay tells "none today" from a word that was renamed. */
 function withOthers(loop: List["loop"], moves: Move[], wording: Wording): List["loop"] {
-  const rows = [...new Set(moves.flatMap(({ before, after }) => [before, after]))].flatMap((tree) =>
-    [...LISTS].flatMap((role) => tree.withRole(role)).flatMap((table) => rowsIn(tree, table) ?? []),
-  );
+  const rows = [...new Set(moves.flatMap(({ before, after }) => [before, after]))].flatMap(allRowsOn);
   const others = Object.entries(loop.where ?? {}).flatMap(([column, text]) => {
     const words = new Set(rows.flatMap((row) => row[column] ?? []).map((word) => wording.typed(word)));
     words.delete(text);

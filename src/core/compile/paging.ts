@@ -5,9 +5,10 @@ import type { Move } from "./moves.js";
 import { recordsAround } from "./records.js";
 import type { Wording } from "./wording.js";
 
-export function withoutPaging(moves: Move[], wording: Wording): Move[] {
+export function withoutPaging(moves: Move[], wording: Wording, takesEveryRow: boolean): Move[] {
   const isPaging = ({ action, element, before }: Move): boolean =>
     action.type === "click" && element !== undefined && isPagerControl(before, element);
+  if (takesEveryRow) return moves.filter((move) => !isPaging(move));
   const isOnNamedRecord = ({ element, before }: Move): boolean => {
     const [nearest] = element ? recordsAround(before, element) : [];
     const texts = nearest ? dataIn(before, nearest.record).map(dataOf) : [];

@@ -1,6 +1,6 @@
 // Getting the task done by a skill: replay, with the doer taking over where the app has drifted.
 
-import { merged } from "../compile/branches.js";
+import { joined, merged } from "../compile/branches.js";
 import { compile } from "../compile/compile.js";
 import { PreactError } from "../errors.js";
 import { sceneOf } from "../locate/watch.js";
@@ -108,8 +108,9 @@ async function takeOver(
   mayResume: boolean,
 ): Promise<void> {
   const { run } = attempt;
-  const { index: from } = script;
-  const steps = script.steps.slice(0, script.horizon);
+  let from = script.index;
+  let steps = script.steps.slice(0, script.horizon);
+  let hasStartedOver = false;
   const then = sceneOf(await run.surface.observe(), attempt.values);
   let resumeAt: number | undefined;
   let signIn: Lesson | undefined;
@@ -117,6 +118,15 @@ async function takeOver(
   const session = new DoerSession(attempt, {
     goal,
     reason: drift.message,
+    async startOver(): Promise<void> {
+      const isPart = drift.code === "needs_doer" || script.isInside("forEach") || script.isInside("call");
+      if (isPart || !attempt.hasReplayed || run.options.start === undefined) return;
+      await run.openStart();
+      await run.surface.watch({ values: {}, calm: "all" });
+      // To before the first step, so that every block is left.
+      script.rewind(-1);
+      [script.index, from, steps, hasStartedOver] = [0, 0, script.steps, true];
+    },
     canResume(screen, session): boolean {
       let compiled: Step[] | undefined;
       const taken = (): Step[] => {
@@ -133,7 +143,7 @@ async function takeOver(
   await session.conduct();
   if (signIn) return adoptSignIn(attempt, script, signIn);
 
-  const recording = session.recording(false);
+  const recording = { ...session.recording(hasStartedOver), infer: false };
   const taken =
     recording.moments.length > 0 || recording.answered
       ? (await run.host.ask("The compiler", () => run.settings.compiler.compile(recording))).steps
@@ -158,8 +168,11 @@ async function takeOver(
     script.skipTo(end);
   } else {
     // The old way is kept where the screen tells the two apart, and a proof vouches for it.
-    const isFork = script.stored.standing.status === "active" && rest.length > 0 && !canTake(rest, then);
-    script.splice(end, isFork ? merged(steps.slice(from, end), taken) : taken);
+    const isProven = script.stored.standing.status === "active";
+    if (isProven && hasStartedOver) script.splice(end, joined(steps, taken, recording, attempt.values));
+    else if (isProven && rest.length > 0 && !canTake(rest, then))
+      script.splice(end, merged(steps.slice(from, end), taken));
+    else script.splice(end, taken);
     script.lessons.push({ steps: taken, recording });
     attempt.learnRules([taken]);
   }

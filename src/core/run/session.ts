@@ -27,6 +27,8 @@ export interface Mandate {
   /** A template. */
   goal: string;
   reason?: string;
+  /** Called before a doer that is only recorded begins. It knows the task from its start, and not from halfway. */
+  startOver?(): Promise<void>;
   /** Asked after each action. */
   canResume?(screen: Screen, session: DoerSession): boolean;
 }
@@ -129,7 +131,10 @@ export class DoerSession {
       screenshot: () => this.#inTurn(() => coveredScreenshot(run)),
       answer: (as, text) => this.#inTurn(async () => this.#answer(as, text)),
       confirm: (reason) => this.#inTurn(() => run.confirm(reason)),
-      witness: (work) => this.#inTurn(() => witness(attempt, this.#typist, work, this.#moments, this.#stop.signal)),
+      witness: (work) =>
+        this.#inTurn(() =>
+          witness(attempt, this.#typist, work, this.#moments, this.#stop.signal, this.#mandate.startOver),
+        ),
       report: (more: Partial<Usage>) => {
         this.#hasReported = true;
         addUsage(usage, "doer", more);

@@ -1,4 +1,5 @@
 // A run from end to end: recall, do, verify, and learn.
+
 import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
 import { polish } from "../model/polish.js";
@@ -17,6 +18,7 @@ import { fill } from "../template.js";
 import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { calleesOf, callsIn } from "./callees.js";
+import { withDraft } from "./drafts.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
 import { checkNeeds, misfitOf } from "./needs.js";
@@ -146,16 +148,19 @@ export class Task {
       // A wider program was made from two runs, and cannot be compiled again from this one.
       const { program, name } =
         widened === compiled ? await polish(run, compiled, recording, isTaken) : { program: widened };
+      const id = await this.#library.idFor(this.#app, program, name);
       const skill = {
         format: FORMAT,
-        id: await this.#library.idFor(this.#app, program, name),
+        id,
         app: this.#app,
         ...startToKeep(run),
         ...program,
         ...checkToKeep(run, program),
         cost: { ...usageLess(run.usage), ms },
       } as const;
-      return { skill, lessons: [{ steps: program.steps, recording }] };
+      // One draft may join another, since a person reviews both. A proof would cover only the new way.
+      const whole = this.verified ? skill : withDraft(run, skill, book.versions(id), recording);
+      return { skill: whole, lessons: [{ steps: program.steps, recording }] };
     });
   }
 

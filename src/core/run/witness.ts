@@ -18,6 +18,7 @@ export async function witness(
   work: Witnessed,
   kept: Moment[],
   signal: AbortSignal,
+  startOver?: () => Promise<void>,
 ): Promise<void> {
   const { run } = attempt;
   const { journal } = run;
@@ -30,6 +31,7 @@ export async function witness(
     throw new PreactError("commit_repeated", `A doer that is only recorded might send this again: ${earlier.intent}.`);
 
   await run.enter();
+  await startOver?.();
   // It stays, as a commit of unknown fate, if the process dies or the recording is lost.
   const whole = await journal.open({ intent: "Whatever the recorded doer did", by: "doer" });
   const { moments, failure } = await until(signal, work(run.surface.executor)).catch(async (error) => {

@@ -1,6 +1,7 @@
 // Keeping a page, and the windows that it opens, to some origins: a navigation elsewhere is stopped before it is sent.
 import type { Browser, BrowserContext, CDPSession, Page, Request, Route } from "playwright-core";
 import { ignoreClosed } from "./channel.js";
+import type { SentForm } from "./protocol.js";
 
 export type Allows = (url: string) => boolean;
 
@@ -64,12 +65,20 @@ class Gate {
   }
 }
 
+type FormTo = (url: string) => Promise<SentForm | undefined>;
+type Copy = { headers?: Record<string, string>; postData?: Buffer };
+
 const MAX_REDIRECTS = 20;
 const guards = new WeakSet<object>();
 const changes = new WeakMap<BrowserContext, Promise<unknown>>();
 
 /** For browsers other than Chromium. */
-export async function portableFence(page: Page, isOurs: (page: Page) => boolean, allows: Allows): Promise<() => void> {
+export async function portableFence(
+  page: Page,
+  isOurs: (page: Page) => boolean,
+  allows: Allows,
+  formTo: FormTo,
+): Promise<() => void> {
   const context = page.context();
   const isOurNavigation = (request: Request): boolean => {
     try {
@@ -82,10 +91,11 @@ export async function portableFence(page: Page, isOurs: (page: Page) => boolean,
   // This one goes before the host's routes, and the other after those of the page.
   const stop = (route: Route, request: Request): Promise<void> =>
     isOurNavigation(request) && !allows(request.url()) ? route.abort("aborted") : route.fallback();
-  const follow = (route: Route, request: Request): Promise<void> =>
-    isOurNavigation(request) && allows(request.url()) && canFetch(context, request)
-      ? fetchHop(route, allows).catch(() => route.abort().catch(ignoreClosed))
-      : stop(route, request);
+  const follow = async (route: Route, request: Request): Promise<void> => {
+    const isToFetch = isOurNavigation(request) && allows(request.url()) && !isTheHosts(context, request);
+    const copy = isToFetch && (await copyOf(request, formTo));
+    return copy ? fetchHop(route, copy, allows).catch(() => route.abort().catch(ignoreClosed)) : stop(route, request);
+  };
   guards.add(follow);
   await inTurn(context, () => page.route("**/*", stop).then(() => context.route("**/*", follow)));
   const lift = (): Promise<void> => context.unroute("**/*", follow).then(() => page.unroute("**/*", stop));
@@ -99,19 +109,25 @@ function inTurn(context: BrowserContext, change: () => Promise<unknown>): Promis
   return turn;
 }
 
-/** Not if its body cannot be copied, as with files, nor if a route of the host's is waiting to answer it. */
-function canFetch(context: BrowserContext, request: Request): boolean {
-  const isPlainForm = /urlencoded/.test(request.headers()["content-type"] ?? "") && request.postData() !== null;
+/** Whether a route of the host's is waiting to answer it. */
+function isTheHosts(context: BrowserContext, request: Request): boolean {
   const routes: { handler: object; matches(url: string): boolean }[] = Reflect.get(context, "_routes") ?? [];
-  const isTheHosts = routes.some((route) => !guards.has(route.handler) && route.matches(request.url()));
-  return (request.method() === "GET" || isPlainForm) && !isTheHosts;
+  return routes.some((route) => !guards.has(route.handler) && route.matches(request.url()));
+}
+
+/** What `route.fetch` must be told to send the same request. Nothing if its body cannot be had. */
+async function copyOf(request: Request, formTo: FormTo): Promise<Copy | undefined> {
+  const { "content-type": type = "", "content-length": _, ...headers } = request.headers();
+  if (request.method() === "GET" || (/urlencoded/.test(type) && request.postData() !== null)) return {};
+  const form = /multipart/.test(type) ? await formTo(request.url()) : undefined;
+  return form && { headers: { ...headers, "content-type": form.type }, postData: Buffer.from(form.base64, "base64") };
 }
 
 /** Playwright routes only the first request of a chain of redirects. So each hop is made a navigation of its own. */
-async function fetchHop(route: Route, allows: Allows): Promise<void> {
+async function fetchHop(route: Route, copy: Copy, allows: Allows): Promise<void> {
   let url = route.request().url();
   for (let hops = 0; hops < MAX_REDIRECTS; hops++) {
-    const response = await route.fetch({ url, maxRedirects: 0, timeout: 0 });
+    const response = await route.fetch({ ...copy, url, maxRedirects: 0, timeout: 0 });
     const { location } = response.headers();
     if (!location || !/^30[12378]$/.test(`${response.status()}`)) return route.fulfill({ response });
     url = new URL(location, url).href;

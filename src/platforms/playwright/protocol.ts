@@ -83,8 +83,15 @@ export interface PageApi {
   assign(value: string): "missed" | "unfit" | undefined;
   /** Sets the steps' fields, one straight after another. False if it stopped short. */
   setFields(request: { steps: Step[]; values: Values }): Promise<boolean>;
+  /** The multipart form that is on its way to this address. */
+  sentForm(url: string): Promise<SentForm | undefined>;
   /** Resolves once scrolling has come to a stop. */
   scrolled(): Promise<void>;
   /** Ends any wait, and stops guarding. */
   rest(): void;
+}
+
+export interface SentForm {
+  type: string;
+  base64: string;
 }

@@ -12,6 +12,7 @@ import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
 import { isEditor, replaceCode } from "./editors.js";
+import { keepForms, sentForm } from "./forms.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
@@ -44,7 +45,10 @@ export class Api implements PageApi {
 
   constructor() {
     addEventListener("invalid", ({ target }) => target && rejectedFields.add(target), true);
+    keepForms();
   }
+
+  readonly sentForm = sentForm;
 
   observe(): Screen {
     this.rest();
