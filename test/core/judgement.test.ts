@@ -151,7 +151,7 @@ describe("a goal about every row", () => {
     expect((await again({ tickets: [["Di Eng", "SOLVED"]] })).status).toBe("failed");
   });
 
-  it("is not done for one page of several", async () => {
+  it("is not done for one page, if the next does not come", async () => {
     const again = await desk("Close every solved ticket", both);
     expect(await again({ tickets, isPaged: true })).toMatchObject({ ...failed("condition_failed"), sent: [] });
   });

@@ -42,7 +42,7 @@ function isUsable(tree: Tree, control: ScreenElement): boolean {
   return !control.disabled && !hasStyle([control, entryOf(tree, control)], /disabled/i);
 }
 
-/** Not if it is in another dialog or in one row of the list, nor if another list lies between them. */
+/** Not if it is in another dialog or in one row of the list, nor if a table or a like list lies between them. */
 function isPagerOf(tree: Tree, control: ScreenElement, row: ScreenElement): boolean {
   if (tree.closest(row, CHROME) || tree.closest(row, DIALOGS) !== tree.closest(control, DIALOGS)) return false;
   const { elements } = tree.screen;
@@ -50,7 +50,7 @@ function isPagerOf(tree: Tree, control: ScreenElement, row: ScreenElement): bool
   if (line.includes(row)) return false;
   const [from, to] = [elements.indexOf(row), elements.indexOf(control)].sort((a, b) => a - b);
   const isOther = (each: ScreenElement): boolean =>
-    LISTS.has(each.role) &&
+    (each.role === list?.role || /table|grid/.test(each.role)) &&
     !tree.closest(each, CHROME) &&
     !tree.lineage(row).includes(each) &&
     !(list && tree.lineage(each).includes(list)) &&

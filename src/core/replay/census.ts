@@ -3,7 +3,7 @@ import { PreactError } from "../errors.js";
 import type { Aim } from "../locate/aim.js";
 import { textOf } from "../locate/labels.js";
 import { destinationOf, locate } from "../locate/locate.js";
-import { namedRow } from "../locate/pager.js";
+import { namedRow, pageControl } from "../locate/pager.js";
 import { FIELDS, LISTS, RECORDS } from "../locate/roles.js";
 import { Tree } from "../locate/tree.js";
 import type { Json, Values } from "../params.js";
@@ -35,9 +35,13 @@ export async function readWhole(
     const walk = new Walk(attempt, tree, rowsLike(tree, list));
     const [first] = walk.rows;
     rows = await walk.all();
+    const advice = "Start from a view that shows all of its rows.";
+    const last = walk.rows.at(-1);
+    if (last && !walk.hasPaged && pageControl(walk.tree, last.element, "next")) {
+      throw new PreactError("condition_failed", `the list offers a next page that does not come. ${advice}`);
+    }
     const inside = allSteps(loop.steps);
     if (walk.hasPaged && inside.some(({ type }) => type === "check") && !inside.some(({ commit }) => commit)) {
-      const advice = "Start from a view that shows all of its rows.";
       throw new PreactError("condition_failed", `the list has several pages, and ticks may not outlast one. ${advice}`);
     }
     for (const when of [now, "loop"]) remember(attempt, when, tree, rows);

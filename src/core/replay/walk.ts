@@ -104,7 +104,8 @@ export class Walk {
       if (failure && !PreactError.is(failure, "missed")) throw failure;
       // More rows may be on their way, but those above are there at once.
       const last = { conditions: CHANGED, baseline: baselineFor(CHANGED, sceneOf(this.tree.screen, {})) };
-      await run.surface.watch({ values: {}, calm: "all", ...(way !== "up" && { last }) });
+      const quietMs = action.type === "click" ? run.surface.quietMs : undefined;
+      await run.surface.watch({ values: {}, calm: "all", quietMs, ...(way !== "up" && { last }) });
       this.tree = Tree.of(await run.surface.watched());
       if (!failure) return true;
     }
