@@ -62,8 +62,8 @@ test("a redirect after a multipart form does not leave the origin, and the form 
   expect((await site.replay({ note: "Zoë" })).message).toBeUndefined();
   expect(sent).toMatch(/Zoë.*a\.txt.*In the file/s);
   location = elsewhere.url;
-  expect((await site.replay({ note: "Two" })).code).toBe("origin_blocked");
-  expect(elsewhere.requests).toEqual([]);
+  const { code, message } = await site.replay({ note: "Two" });
+  expect([code, elsewhere.requests], message).toEqual(["origin_blocked", []]);
 });
 
 test("the host's page works as before after an abort, and a closed one is an error", async () => {
