@@ -65,7 +65,8 @@ export async function checkOnce(attempt: Attempt, script: Script, step: Step, ai
   if (!row) return false;
   const now = commitsSoFar(attempt);
   const known = recalled(attempt, now, tree) ?? (script.isInside("forEach") && recalled(attempt, "loop", tree));
-  if (known && countIn(known, target, values) === 1) return true;
+  // It is in none of those rows if an earlier step has only now revealed it, as in the row's menu.
+  if (known && countIn(known, target, values) <= 1) return true;
 
   const list = tree.closest(row, LISTS);
   const rowsOn = list && RECORDS.has(row.role) ? rowsLike(tree, list) : (each: Tree) => peersOf(each, target, values);
