@@ -4,6 +4,8 @@ import { fileURLToPath } from "node:url";
 
 const BENCHMARKS = [
   "speed",
+  "shortcuts",
+  "cost",
   "import",
   "help",
   "memory",

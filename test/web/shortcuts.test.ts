@@ -113,6 +113,60 @@ describe("going straight to an address", () => {
   });
 });
 
+describe("what an address may stand in for", () => {
+  const last = (title) => `<h1>${title}</h1><button onclick="save('done')">Close</button>`;
+  async function taught(pages, goal, params, script) {
+    const site = await open("");
+    site.answer = ({ url }) => {
+      const { pathname, searchParams } = new URL(url, site.url);
+      site.html = pages[pathname]?.replaceAll("QUERY", searchParams.get("q")) ?? "";
+    };
+    const proof = { verify: () => site.saved.length === 1, reset: async () => void site.saved.splice(0) };
+    await site.learn(goal, params, script, proof);
+    return Object.assign(site, { skill: (await site.agent.skills.list())[0] });
+  }
+
+  test.each([
+    ["a link that leads elsewhere next month", { "/": "<a href=/sprints/may>Sprint</a>", "/sprints/may": last("May") }],
+    ["a record's id", { "/": "<a href=/sprint/17>Sprint</a>", "/sprint/17": last("Sprint") }],
+    [
+      "a place on the way that the app may remember",
+      { "/": "<a href=/team/east>East</a>", "/team/east": "<a href=/sprint>Sprint</a>", "/sprint": last("Sprint") },
+    ],
+  ])("not %s", async (_name, pages) => {
+    const { skill } = await taught(pages, "Close the sprint", {}, async (hands) => {
+      for (const name of ["East", "Sprint", "Close"].filter((each) => `${Object.values(pages)}`.includes(each)))
+        await hands.press(name);
+    });
+    expect([skill.status, skill.shortcuts]).toEqual(["active", undefined]);
+  });
+
+  test("a search, after which the record is still chosen by its row, and across a heal", async () => {
+    const search = "<form action=/search><label>Name <input name=q value='QUERY'></label></form>";
+    const row = (name) => `<tr><td>${name}<td><button onclick="kept = '${name}'; sure.hidden = false">Close</button>`;
+    const rows = (label) => `${["Acme Labs", "Acme", "Twin", "Twin", "R&D"].map(row).join("")}</table>
+      <button id=sure data-testid=sure hidden onclick="save(kept)">${label}</button>`;
+    const pages = { "/": search.replace("QUERY", ""), "/search": `${search}<table>${rows("Confirm")}` };
+    const site = await taught(pages, "Close {name}", { name: "Acme" }, async (hands) => {
+      await hands.fill("input", "Acme");
+      await hands.act({ type: "key", keys: "Enter" });
+      await hands.click("tr:nth-child(2) button");
+      await hands.click("#sure");
+    });
+    expect(site.skill.shortcuts).toMatchObject([{ address: "/search?q={name}", count: 2 }]);
+    const found = await site.replay({ name: "R&D" });
+    expectSaved(found, "R&D");
+    expect(found.steps[0].rung).toBe("shortcut");
+    expectStopped(await site.replay({ name: "Twin" }), "ambiguous");
+
+    pages["/search"] = `${search}<table>${rows("Confirm now")}`;
+    const doer = { run: (session) => handsOn(site.page, session).click("#sure") };
+    const proof = { doer, verify: () => site.saved.length === 1, reset: async () => void site.saved.splice(0) };
+    expect((await site.replay({ name: "Acme" }, proof)).skill).toMatchObject({ version: 2, status: "active" });
+    expect((await site.agent.skills.list())[0].shortcuts).toEqual(site.skill.shortcuts);
+  }, 120_000);
+});
+
 describe("filling fields together", () => {
   const form = (script = "") => `<label>Name <input id=n></label><label>City <input id=c></label>
     <label>Plan <select id=p><option>Free<option>Pro<option>Team</select></label>

@@ -6,7 +6,7 @@ import { locate } from "../locate/locate.js";
 import { TEXT_FIELDS } from "../locate/roles.js";
 import type { Values } from "../params.js";
 import type { Leap, Shortcut, Step } from "../skill.js";
-import { isControl, slotsUsedBy, targetOf, withoutHints } from "../step.js";
+import { actionOf, isControl, slotsUsedBy, targetOf, withoutHints } from "../step.js";
 import { type Leg, leapOver } from "./leap.js";
 import { moveOf } from "./moves.js";
 import { retrace } from "./retrace.js";
@@ -42,8 +42,10 @@ export function suits(shortcut: Shortcut, steps: Step[]): boolean {
   return isWhole && !skipped.some(({ commit }) => commit) && shortcut.digest === digestOf(shortcut, steps);
 }
 
+/** What the step after it goes on to show is no concern of a shortcut's. */
 function digestOf({ step, count }: Idea, steps: Step[]): string {
-  return digest(withoutHints(steps.slice(0, step + count)));
+  const end = step - 1 + count;
+  return digest([withoutHints(steps.slice(0, end)), actionOf(steps[end] as Step)]);
 }
 
 export function overlap(a: Shortcut, b: Shortcut): boolean {
