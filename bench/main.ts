@@ -1,8 +1,9 @@
-// npm run bench [-- name ...]. Each benchmark gets a process of its own, so that none colours the next.
+// npm run bench [-- name ... [--flag ...]]. Each benchmark gets a process of its own, so that none colours the next.
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
 const BENCHMARKS = [
+  "peers",
   "speed",
   "shortcuts",
   "cost",
@@ -20,7 +21,10 @@ const BENCHMARKS = [
   "vision-text",
 ];
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : BENCHMARKS;
+const args = process.argv.slice(2);
+const firstFlag = args.findIndex((arg) => arg.startsWith("-"));
+const flags = firstFlag < 0 ? [] : args.splice(firstFlag);
+const names = args.length > 0 ? args : BENCHMARKS;
 const unknown = names.find((name) => !BENCHMARKS.includes(name));
 if (unknown) {
   console.error(`There is no benchmark "${unknown}". Choose from: ${BENCHMARKS.join(", ")}.`);
@@ -29,5 +33,6 @@ if (unknown) {
 for (const name of names) {
   console.log(`# ${name}`);
   const file = fileURLToPath(new URL(`${name}.ts`, import.meta.url));
-  if (spawnSync(process.execPath, [...process.execArgv, file], { stdio: "inherit" }).status !== 0) process.exitCode = 1;
+  const { status } = spawnSync(process.execPath, [...process.execArgv, file, ...flags], { stdio: "inherit" });
+  if (status !== 0) process.exitCode = 1;
 }
