@@ -18,13 +18,29 @@ const FIND_MS = 8000;
 export function standIn(page: Page, gestures: () => Gesture[] | Promise<Gesture[]>): Doer {
   return {
     async run(session: Session): Promise<void> {
-      for (const gesture of (await gestures()).slice(session.done.length)) await make(page, session, gesture);
+      const left = (await gestures()).slice(session.done.length);
+      for (const [index, gesture] of left.entries()) {
+        await make(page, session, gesture);
+        if (gesture[0] === "doubleClick" && !(await canFollow(page, left[index + 1])))
+          await make(page, session, gesture);
+      }
     },
   };
 }
 
 export function locatorOf(page: Page, sought: Sought): Locator {
   return (typeof sought === "string" ? page.locator(sought) : sought).locator("visible=true").first();
+}
+
+/** A busy app may take a double click for two single ones. A model would see that nothing had opened, and try again. */
+async function canFollow(page: Page, next: Gesture | undefined): Promise<boolean> {
+  if (!next || next[0] === "type" || next[0] === "key") return true;
+  return locatorOf(page, next[1])
+    .waitFor({ timeout: FIND_MS })
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 async function make(page: Page, session: Session, gesture: Gesture): Promise<unknown> {

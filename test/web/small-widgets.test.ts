@@ -82,3 +82,42 @@ test("a code that is read is not the label of the field beside it", async () => 
   site.html = page("K7q");
   expectSaved(await site.replay({}), "K7q");
 });
+
+test("a double click that the doer had to make again is one step", async () => {
+  const site = await open(`<script>let ignored = 1</script>
+    <p id=item onclick="$('#said').textContent = 'Selected'"
+      ondblclick="if (ignored-- <= 0) $('#editor').hidden = false">Notes</p>
+    <div id=editor hidden><input aria-label=Title><button onclick="save($('input').value)">Save</button></div>`);
+  const steps = await site.learn("Retitle the notes as {title}", { title: "Plans" }, async (hands) => {
+    const at = { x: 20, y: (await site.page.locator("#item").boundingBox()).y + 5 };
+    await hands.act({ type: "click", at, count: 2 });
+    await hands.act({ type: "click", at, count: 2 });
+    await hands.fill("input", "Plans");
+    await hands.click("button");
+  });
+  expect(steps.map(({ type }) => type)).toEqual(["click", "fill", "click"]);
+  site.html = site.html.replace("ignored = 1", "ignored = 0");
+  expectSaved(await site.replay({ title: "Ideas" }), "Ideas");
+});
+
+test.for([
+  ["a long chain of requests", `for (const part of "abcdefgh") await fetch("/" + part); await fetch("/slow");`],
+  [
+    "long stretches of the app's own code",
+    `for (let turn = 0; turn < 12; turn++) {
+      await new Promise((resolve) => setTimeout(resolve, 10));
+      for (const end = Date.now() + (turn < 7 ? 0 : 400); Date.now() < end; );
+    }`,
+  ],
+])("a list that arrives after %s is waited for", async ([, loading]) => {
+  const page = (wait) => `<ul aria-label=Flows><li>Main <button>Stop</button></ul><script>(async () => {
+    ${wait}
+    for (const name of ["Alerts", "Billing"])
+      $("ul").insertAdjacentHTML("beforeend", \`<li>\${name} <button onclick="save('\${name}')">Stop</button>\`);
+  })()</script>`;
+  const site = await open(page(""));
+  site.answer = ({ url }, response) => url === "/slow" && setTimeout(() => response.end(), 2000);
+  await site.learn("Stop {flow}", { flow: "Alerts" }, (hands) => hands.click("li:nth-child(2) button"));
+  site.html = page(loading);
+  expectSaved(await site.replay({ flow: "Billing" }), "Billing");
+});

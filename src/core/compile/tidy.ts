@@ -79,7 +79,7 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   const wasRefused = move.writes.length > 0 && move.writes.every(({ status }) => Number(status) >= 400);
   if (isRepeated && (wasRefused || after.invalid.length > before.invalid.length)) return false;
   if (move.writes.length > 0) return true;
-  if (later.length > 0 && isInterruption(move, earlier)) return false;
+  if ((later.length > 0 && isInterruption(move, earlier)) || onlySelected(move, later)) return false;
 
   const isOnField = TEXT_FIELDS.has(element?.role ?? "");
   if (isOnField && action.type === "click" && next && isSetting(next.action) && isOnSameElement(move, next))
@@ -95,6 +95,14 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   if (selects && next && !isSetting(next.action)) return true;
   if (action.type === "key") return !isRepeated && (mayCommit(action, element) || /\+[cv]$/i.test(action.keys));
   return !isRepeated && mayCommit(action, element) && (CONTROLS.has(element?.role ?? "") || later.length === 0);
+}
+
+/** A double click that a busy app took for two single ones, and that opened its item when it was made again. */
+function onlySelected(move: Move, [again, next]: Move[]): boolean {
+  const isDouble = ({ action }: Move): boolean => action.type === "click" && action.count === 2;
+  if (!again || !next?.element || move.element?.role === "button") return false;
+  const hasOpened = !counterpart(next.before, next.element, again.before);
+  return isDouble(move) && isDouble(again) && isOnSameElement(move, again) && hasOpened;
 }
 
 /** The doer turned down a pop-up that it had not asked for. Replay deals with those when they come. */

@@ -24,12 +24,16 @@ const REQUEST_MS: Record<Probe["calm"], number> = { requests: 1000, typing: 5000
 const LEAVING_MS = 100;
 const MICROTASKS = 24;
 const MAX_BACKGROUND_NOTES = 200;
+const MAX_KINDS = 500;
 
 export const nativeSetTimeout = setTimeout.bind(globalThis);
 export const nativeClearTimeout = clearTimeout.bind(globalThis);
 
 export class Activity {
   readonly #work = new Set<Work>();
+  /** The requests that are the first of their kind. However deep they lie, they are loading and not polling. */
+  readonly #firsts = new Set<Work>();
+  readonly #asked = new Set<string>();
   readonly #timers = new Map<unknown, Work>();
   readonly #onChange: () => void;
   #background: string[] = [];
@@ -71,9 +75,8 @@ export class Activity {
 
   isBusy(): boolean {
     const now = performance.now();
-    return (
-      document.readyState !== "complete" || [...this.#work].some(({ startedAt }) => now - startedAt < REQUEST_MS.all)
-    );
+    const isRecent = ({ startedAt }: Work): boolean => now - startedAt < REQUEST_MS.all;
+    return document.readyState !== "complete" || [...this.#work, ...this.#firsts].some(isRecent);
   }
 
   takeBackground(): string[] {
@@ -96,6 +99,7 @@ export class Activity {
         return;
       }
       if (this.#cause === cause) this.#cause = undefined;
+      if (work) this.#firsts.delete(work);
       if (work && this.#work.delete(work)) this.#onChange();
     };
     hop(MICROTASKS);
@@ -103,6 +107,11 @@ export class Activity {
 
   #request(method: string, url: string): Work {
     const work = this.#begin("request");
+    const kind = url.replace(/[?#].*|\d/g, "");
+    if (!this.#asked.has(kind) && this.#asked.size < MAX_KINDS) {
+      this.#asked.add(kind);
+      this.#firsts.add(work);
+    }
     if (work.depth > MAX_DEPTH && URL.canParse(url, document.baseURI)) {
       this.#background = [
         ...this.#background.slice(-MAX_BACKGROUND_NOTES),

@@ -25,6 +25,8 @@ import { type PageScreen, readScreen } from "./walk.js";
 const GLANCE_MS = 40;
 /** A field that keeps the next one waiting for longer is not independent of it. */
 const FIELD_MS = 1000;
+/** A pause that overruns to this length was held up by the app's own code, so the page was not quiet. */
+const STALL_MS = 200;
 const SCROLL_PAUSE_MS = 40;
 const MAX_SCROLL_MS = 1000;
 
@@ -92,13 +94,17 @@ export class Api implements PageApi {
     const turn = this.#turn;
     const target = probe.next && targetOf(probe.next);
     let ready: Ready | undefined;
+    let hasStalled = false;
     const eyes: PageEyes = {
       look: () => this.#look(),
       isPending: (calm) => this.#activity.isPending(calm),
-      isBusy: () => this.#activity.isBusy(),
+      isBusy: () => hasStalled || this.#activity.isBusy(),
       scrolls: (row) => mayShowOthers((row as Item).element),
       change: async (ms) => {
+        const pausedAt = performance.now();
         await this.#change(Math.min(ms, GLANCE_MS));
+        // The timers of a hidden page overrun whatever the app does.
+        hasStalled = !document.hidden && performance.now() - pausedAt > STALL_MS;
         if (turn !== this.#turn) throw CALLED_OFF;
       },
       reach: (element, step) => {
