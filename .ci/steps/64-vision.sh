@@ -1,3 +1,2 @@
-# apt: chromium fonts-dejavu-core
-npm run setup
-npx tsx bench/vision.ts 20
+# apt: chromium fonts-dejavu-core fonts-liberation
+npm run test:vision

@@ -39,7 +39,7 @@ export interface Failure {
 }
 
 /** How far replay had to climb for a step. */
-export type Rung = "shortcut" | "exact" | "cleared" | "similar" | "model" | "doer";
+export type Rung = "shortcut" | "exact" | "cleared" | "similar" | "pixels" | "model" | "doer";
 
 export interface StepReport {
   intent: string;

@@ -1,9 +1,11 @@
 // A run's secrets: gives them up to be typed, and masks them in everything else.
+import { hash, randomUUID } from "node:crypto";
 import type { Action } from "./action.js";
 import { appOf } from "./apps.js";
 import { asPreactError, PreactError } from "./errors.js";
 import { isPassword } from "./locate/roles.js";
 import type { Json, Params, Values } from "./params.js";
+import { withoutMisreadings, withoutShape } from "./pixel-secrets.js";
 import type { Screen } from "./screen.js";
 import { fixedValueOf, isSecret, type Secret, secret } from "./secret.js";
 import { asWholeWords, escapeRegExp } from "./template.js";
@@ -17,6 +19,8 @@ export class Vault {
   /** Each value known so far, longest first, so that no tail of one survives the masking of another. */
   #known: { name: string; value: string }[] = [];
   #pattern?: RegExp;
+  /** Without it, a letter's digest could be found by trying each letter. */
+  #salt?: string;
 
   constructor(params: Params) {
     this.adopt(params);
@@ -99,8 +103,22 @@ export class Vault {
     return Object.fromEntries(Object.entries(data).map(([key, value]) => [this.mask(key), this.maskJson(value)]));
   }
 
-  maskScreen(screen: Screen): Screen {
-    const elements = screen.elements.map((element) => {
+  /** A screen as the run itself may use it: a secret in it is either spelled right, and can be masked, or is gone. */
+  vet(screen: Screen): Screen {
+    return withoutMisreadings(
+      screen,
+      this.#known.map(({ value }) => value),
+    );
+  }
+
+  /** Any shape may be a letter of a secret, so a run that has one keeps only those that look like the `pressed`. */
+  maskScreen(screen: Screen, pressed: string[] = []): Screen {
+    const digest = (crop: string): string => {
+      this.#salt ??= randomUUID();
+      return hash("sha1", this.#salt + crop);
+    };
+    const elements = this.vet(screen).elements.map((seen) => {
+      const element = this.#secrets.size > 0 ? withoutShape(seen, pressed, digest) : seen;
       const { ref, role, parent, box, ...texts } = element;
       const masked = { ...element, ...this.maskData(texts) };
       if (!isPassword(element)) return masked;

@@ -3,13 +3,13 @@ import { setTimeout } from "node:timers/promises";
 import type { Action, Where } from "../core/action.js";
 import { Missed, PreactError, Unsupported } from "../core/errors.js";
 import type { Executor, Focus } from "../core/executor.js";
-import { patchOf } from "../core/locate/crops.js";
+import { isFromPixels, patchOf } from "../core/locate/crops.js";
 import { centreOf, elementAt } from "../core/locate/ground.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../core/screen.js";
 import { Reader } from "./ocr.js";
 import { gapDown } from "./pixels/boxes.js";
-import { blindSpotsOf, isFromPixels, Sight } from "./sight.js";
+import { blindSpotsOf, Sight } from "./sight.js";
 import { Typed } from "./typed.js";
 
 export interface VisionOptions {

@@ -1,27 +1,32 @@
-// Reading one phrase at a time with Tesseract. Pixels that have been read once, anywhere, are not read again.
+// Reading one phrase at a time. Pixels that have been read once, anywhere, are not read again.
 import { hash } from "node:crypto";
-import type { Worker as Thread } from "node:worker_threads";
-import type { Worker } from "tesseract.js";
-import { PreactError } from "../core/errors.js";
-import { squash } from "../core/template.js";
-import { load } from "../pictures/png.js";
+import { UNREADABLE } from "../core/locate/crops.js";
 import type { Ink } from "./pixels/ink.js";
+import { CHECKING_LANGUAGE, type Reading, Tesseract } from "./tesseract.js";
 
 /** The heights to enlarge a phrase to, in the order tried. */
 const HEIGHTS = [30, 40, 23, 50];
-/** A reading that Tesseract is less sure of counts only if another size gives the same, and is not a wild guess. */
-const CONFIDENCE = { alone: 91, seconded: 45 };
-const MARGIN = 12;
+const CHECK_HEIGHT = 40;
+/**
+ * A reading below `alone` counts only if another size gives the same, and is not a wild guess. One below `sure` must
+ * not be contradicted by the checker.
+ */
+const CONFIDENCE = { sure: 94, alone: 91, seconded: 45 };
 const MAX_REMEMBERED = 20_000;
+const LATIN_WORDS = /^(?=.*\p{L}{3})[\p{sc=Latin}\P{L}]+$/u;
+const PLAIN_WORDS = /^[a-z ]{4,}$/i;
 
+/**
+ * English data has no "ü" or "í". It reads "García" as "Garcia" at every size, and is sure of it. Spanish data sees most
+ * accents, though it may name the wrong one. Its word lists are off, so that it adds none from habit.
+ */
+const checker = new Tesseract(CHECKING_LANGUAGE, { load_system_dawg: "0", load_freq_dawg: "0" });
 const readers = new Map<string, Reader>();
 
-/** One for each language, shared by the whole process. It keeps the process alive only while it reads. */
+/** One for each language, shared by the whole process. */
 export class Reader {
-  readonly #language: string;
+  readonly #tesseract: Tesseract;
   readonly #known = new Map<string, Promise<string | undefined>>();
-  #worker?: Promise<Worker & { worker: Thread }>;
-  #queue: Promise<unknown> = Promise.resolve();
   /** How many phrases have gone to Tesseract. */
   count = 0;
 
@@ -30,70 +35,49 @@ export class Reader {
   }
 
   private constructor(language: string) {
-    this.#language = language;
+    this.#tesseract = new Tesseract(language);
   }
 
-  /** Gives nothing for what it cannot read with confidence. */
+  /** Gives nothing for what it cannot read with confidence, and marks a reading that may be of another name. */
   read(ink: Ink): Promise<string | undefined> {
     const key = `${ink.width} ${hash("sha1", ink.data)}`;
     if (this.#known.size >= MAX_REMEMBERED) this.#known.clear();
     return this.#known.getOrInsertComputed(key, () => {
-      const reading = this.#queue.then(() => this.#recognise(ink));
-      this.#queue = reading.catch(() => this.#known.delete(key));
-      return reading;
+      const text = this.#checked(ink);
+      text.catch(() => this.#known.delete(key));
+      return text;
     });
   }
 
-  async #recognise(ink: Ink): Promise<string | undefined> {
-    this.#worker ??= start(this.#language);
-    const worker = await this.#worker;
-    const earlier = new Set<string>();
+  async #checked(ink: Ink): Promise<string | undefined> {
     this.count++;
-    worker.worker.ref();
-    try {
-      for (const height of HEIGHTS) {
-        const { data } = await worker.recognize(await enlarged(ink, height));
-        const text = squash(data.text);
-        if (text === "" || data.confidence < CONFIDENCE.seconded) continue;
-        if (data.confidence >= CONFIDENCE.alone || earlier.has(text)) return text;
-        earlier.add(text);
-      }
-      return undefined;
-    } finally {
-      worker.worker.unref();
+    const reading = await this.#recognise(ink);
+    if (!reading || !LATIN_WORDS.test(reading.text)) return reading?.text;
+    return contradicts(await checker.read(ink, CHECK_HEIGHT), reading) ? reading.text + UNREADABLE : reading.text;
+  }
+
+  async #recognise(ink: Ink): Promise<Reading | undefined> {
+    const earlier = new Set<string>();
+    for (const height of HEIGHTS) {
+      const reading = await this.#tesseract.read(ink, height);
+      const { text, confidence } = reading;
+      if (text === "" || confidence < CONFIDENCE.seconded) continue;
+      if (confidence >= CONFIDENCE.alone || earlier.has(text)) return reading;
+      earlier.add(text);
     }
+    return undefined;
   }
 }
 
-async function start(language: string): Promise<Worker & { worker: Thread }> {
-  const data = `@tesseract.js-data/${language}`;
-  const [{ createWorker, OEM, PSM }, { langPath }] = await Promise.all([
-    import("tesseract.js").then((module) => module.default),
-    import(data).then((module): { langPath: string } => module.default),
-  ]).catch((cause) => {
-    const advice = `Run: npm install tesseract.js ${data}`;
-    throw new PreactError("missing_dependency", `Reading text from pixels needs Tesseract. ${advice}`, { cause });
-  });
-  // A failed job rejects by itself. Without a handler, the worker would also throw it where nothing can catch it.
-  const options = { langPath: `${langPath}_best_int`, cacheMethod: "none", errorHandler: (): void => {} };
-  const worker = await createWorker(language, OEM.LSTM_ONLY, options);
-  await worker.setParameters({
-    tessedit_pageseg_mode: PSM.SINGLE_LINE,
-    tessedit_do_invert: "0",
-    user_defined_dpi: "300",
-    debug_file: "/dev/null",
-  });
-  return worker as Worker & { worker: Thread };
-}
-
-/** Dark on white with a margin, as Tesseract likes it. */
-async function enlarged({ data, width, height }: Ink, toHeight: number): Promise<Buffer> {
-  const dark = data.map((level) => 255 - level);
-  const image = await load(dark, { raw: { width, height, channels: 1 } });
-  return image
-    .resize(Math.ceil((width * toHeight) / height), toHeight, { fit: "fill", kernel: "cubic" })
-    .extend({ top: MARGIN, bottom: MARGIN, left: MARGIN, right: MARGIN, background: "#fff" })
-    .toColourspace("b-w")
-    .png({ compressionLevel: 0 })
-    .toBuffer();
+function contradicts(check: Reading, { text, confidence }: Reading): boolean {
+  const accentsIn = (each: string): number => each.normalize("NFD").match(/\p{M}/gu)?.length ?? 0;
+  if (accentsIn(check.text) > accentsIn(text)) return true;
+  // A letter that neither knows, such as "ø", makes both unsure, and each takes it for another.
+  const shapes = (each: string): string =>
+    each
+      .toLowerCase()
+      .replace(/[l1|]/g, "i")
+      .replace(/[^\p{L}\p{N}]/gu, "");
+  const isOpen = confidence < CONFIDENCE.sure && check.confidence >= CONFIDENCE.seconded && PLAIN_WORDS.test(text);
+  return isOpen && shapes(check.text) !== shapes(text);
 }

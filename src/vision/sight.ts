@@ -1,5 +1,6 @@
 // From a screenshot to elements, for the parts of a screen where its tree has none.
 import type { Focus } from "../core/executor.js";
+import { PIXEL_REF } from "../core/locate/crops.js";
 import { elementAt } from "../core/locate/ground.js";
 import { CONTROLS } from "../core/locate/roles.js";
 import { Tree } from "../core/locate/tree.js";
@@ -12,7 +13,6 @@ import { Patches } from "./pixels/patches.js";
 import { type Scene, sceneOf } from "./pixels/scene.js";
 import type { Thing } from "./pixels/thing.js";
 
-const REF = "pixels:";
 /** A smaller element that says nothing is a spacer or an ornament. */
 const MIN_AREA = { width: 64, height: 32 };
 const REMEMBERED_SCENES = 8;
@@ -38,10 +38,6 @@ export function blindSpotsOf(screen: Screen): BlindSpot[] {
       element.box.width >= MIN_AREA.width &&
       element.box.height >= MIN_AREA.height);
   return screen.elements.filter(isBlind);
-}
-
-export function isFromPixels(ref: string): boolean {
-  return ref.startsWith(REF);
 }
 
 export class Sight {
@@ -79,7 +75,7 @@ export class Sight {
       const behind = dialog ? earlier : menus.length > 0 ? underMenus(page, earlier, menus) : page;
       const list = (things: Thing[], parent: string | undefined): ScreenElement[] =>
         things.flatMap(({ children = [], letters, box: { x, y, ...size }, ...thing }) => {
-          const own = `${REF}${++count}`;
+          const own = `${PIXEL_REF}${++count}`;
           const placed = scaled({ x: left + x, y: top + y, ...size }, scale);
           return [{ ...thing, ref: own, box: placed, parent }, ...list(children, own)];
         });
@@ -105,7 +101,7 @@ export class Sight {
     const listed = (box: Box, own: string, index = 0): ScreenElement[] => {
       const placed = scaled(box, scale);
       const parent = spots.find((spot) => encloses(spot.box, placed));
-      const element = { ref: `${REF}patch${index}`, role: "button", name: "", box: placed, parent: parent?.ref };
+      const element = { ref: `${PIXEL_REF}patch${index}`, role: "button", name: "", box: placed, parent: parent?.ref };
       return parent ? [{ ...element, attributes: { patch: own } }] : [];
     };
     if (patch) return patches.find(patch).flatMap((box, index) => listed(box, patch, index));

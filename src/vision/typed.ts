@@ -1,8 +1,9 @@
 // OCR against what was typed. A secret that is misread by one letter is no longer masked, and is all but given away.
+
+import { UNREADABLE } from "../core/locate/crops.js";
 import type { Point, ScreenElement } from "../core/screen.js";
 import { essence } from "../core/template.js";
 import { encloses } from "./pixels/boxes.js";
-import { UNREADABLE } from "./pixels/thing.js";
 
 /** Letters that most fonts draw alike. */
 const LOOK_ALIKES = ["Il1|", "O0", `"“”`, "'‘’", "-–—"];

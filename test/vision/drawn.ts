@@ -30,6 +30,12 @@ export function tile(box, face, said = face) {
   return { svg: rect(box) + content, box, said };
 }
 
+export const tiles =
+  (...faces) =>
+  () =>
+    faces.map((face, index) => tile([40 + index * 180, 80, 140, 80], face));
+export const right = (...pressed) => ({ outcome: "succeeded", modelCalls: 0, pressed });
+
 export function picture(parts, { theme = "light", scale = 1, density = 1 } = {}) {
   const [paper, face, ink] = THEMES[theme];
   const body = parts.map((part) => part.svg ?? part).join("");

@@ -2,20 +2,16 @@ import { mkdtempDisposable, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import sharp from "sharp";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { likeCrop } from "../../src/core/locate/crops.js";
 import { Tree } from "../../src/core/locate/tree.js";
+import { perturb } from "../../src/eval/index.js";
 import { secret } from "../../src/index.js";
 import { readFrames, renderScreenText, vision } from "../../src/vision/index.js";
 import { Reader } from "../../src/vision/ocr.js";
 import { Typed } from "../../src/vision/typed.js";
-import { drawn, ICONS, icon, picture, rect, SIZE, text, tile } from "./drawn.js";
+import { drawn, ICONS, icon, picture, rect, right, SIZE, text, tile, tiles } from "./drawn.js";
 
-const tiles =
-  (...faces) =>
-  () =>
-    faces.map((face, index) => tile([40 + index * 180, 80, 140, 80], face));
-const right = (...pressed) => ({ outcome: "succeeded", modelCalls: 0, pressed });
 const camera = (png, elements = []) => ({
   platform: "camera",
   observe: async () => ({ location: "still", size: SIZE, elements }),
@@ -28,67 +24,7 @@ const told = ({ elements }) =>
     .filter(({ name, value }) => name || value)
     .map(({ role, name, value }) => `${role} ${name}${value ? `=${value}` : ""}`);
 
-describe.concurrent("tiles", () => {
-  test.for([
-    ["Save", "Cancel"],
-    ["tick", "cross"],
-  ])("%s is found after a swap, in a dark theme and at other sizes", async ([wanted, other], { expect }) => {
-    const app = drawn(tiles(wanted, other));
-    await app.teach("Keep the drawing", [50, 90], wanted);
-    app.draw = tiles(other, wanted);
-    for (app.look of [{}, { theme: "dark", scale: 1.5 }, { scale: 0.8, density: 2 }])
-      expect(await app.run("Keep the drawing")).toEqual(right(wanted));
-  });
-
-  test.for([
-    ["ambiguous", ["tick", "tick"]],
-    ["target_missing", ["cross", "plus"]],
-    ["target_missing", []],
-  ])("%s among %j, and nothing is pressed", async ([outcome, faces], { expect }) => {
-    const app = drawn(tiles("tick", "cross"));
-    await app.teach("Keep the drawing", [50, 90], "tick");
-    app.draw = tiles(...faces);
-    expect(await app.run("Keep the drawing")).toMatchObject({ outcome, pressed: [] });
-  });
-
-  test.for([
-    ["one of two identical tiles", tiles("tick", "tick"), "tick"],
-    ["one of two tiles of one name", () => [text(40, 60, "Choose"), ...tiles("Save", "Save")()], "Save"],
-    ["a flat tile", () => [{ svg: rect([40, 80, 140, 80], "#c33"), box: [40, 80, 140, 80], said: "red" }], "red"],
-    ["a blank picture", () => [], "nothing"],
-  ])("a click on %s is never replayed", async ([, draw, said], { expect }) => {
-    const app = drawn(draw);
-    await app.teach("Keep the drawing", [50, 90], said);
-    expect(await app.run("Keep the drawing")).toMatchObject({ outcome: "needs_doer", pressed: [] });
-  });
-
-  test("an icon with a twin is known by its neighbour", async ({ expect }) => {
-    const pair = (y, name) => [icon(40, y, name), { svg: icon(100, y, "plus"), box: [100, y, 32, 32], said: name }];
-    const app = drawn(() => [...pair(60, "up"), ...pair(200, "ring")]);
-    await app.teach("Add one more", [116, 216], "ring");
-    app.draw = () => [...pair(60, "ring"), ...pair(200, "up")];
-    expect(await app.run("Add one more")).toEqual(right("ring"));
-  });
-
-  test("a doer's click follows its icon, if the tiles swap after it has looked", async ({ expect }) => {
-    const app = drawn(tiles("tick", "cross"));
-    const doer = {
-      async run(session) {
-        const { ref } = (await session.observe()).elements.find(({ role }) => role === "button");
-        app.draw = tiles("cross", "tick");
-        await session.act({ type: "click", at: { ref } });
-      },
-    };
-    expect((await app.run("Keep the drawing", { doer })).pressed).toEqual(["tick"]);
-  });
-
-  test("a press whose effect does not show is no success", async ({ expect }) => {
-    const app = drawn(tiles("tick", "cross"));
-    await app.teach("Keep the drawing", [50, 90], "tick");
-    app.isMute = true;
-    expect(await app.run("Keep the drawing")).toMatchObject({ outcome: "commit_unknown", pressed: ["tick"] });
-  });
-
+describe.concurrent("replay", () => {
   test("a table is learned on one row, and replayed on the right one or none", async ({ expect }) => {
     const table = (names) => () =>
       names.flatMap((name, index) => [
@@ -126,48 +62,33 @@ describe.concurrent("tiles", () => {
     expect([result.status, app.typed]).toEqual(["succeeded", "kIl1-O0w7-zebra"]);
     expect(JSON.stringify([result.steps, seen, await app.agent.skills.get(result.skill.id)])).not.toMatch(/zebra|crop/);
   });
-});
 
-describe.concurrent("on a grid, where no shape stands apart", () => {
-  const ground = `<pattern id="grid" width="13" height="13" patternUnits="userSpaceOnUse">
-    <path d="M0 0.5 H13 M0.5 0 V13" stroke="FACE"/></pattern><rect width="640" height="320" fill="url(#grid)"/>`;
-  const pins =
-    (...names) =>
-    () => [
-      ground,
-      ...names.map((name, index) => ({
-        svg: icon(80 + index * 150, 120, name),
-        box: [80 + index * 150, 120, 32, 32],
-        said: name,
-      })),
-    ];
-
-  test.for([
-    ["where it was", ["cross", "up"], {}],
-    ["elsewhere", ["up", "cross"], {}],
-    ["larger", ["up", "cross"], { scale: 1.4 }],
-    ["with light and dark changed", ["up", "cross"], { theme: "dark" }],
-  ])("a place is found %s", async ([, names, look], { expect }) => {
-    const app = drawn(pins("cross", "up"));
-    const skill = await app.teach("Mark the place", [96, 136], "cross");
-    expect(skill.steps[0].target.attributes.patch).toMatch(/^96 136 /);
-    Object.assign(app, { draw: pins(...names), look });
-    expect(await app.run("Mark the place")).toEqual(right("cross"));
+  test("a secret that the app shows letter by letter is in no crop, and the pressed icon still is", async ({
+    expect,
+  }) => {
+    const letters = [..."WKMH"].map((letter, at) => text(40 + at * 70, 250, letter).replace('"16"', '"32"'));
+    const app = drawn(({ pressed }) => [...tiles("tick", "cross")(), ...(pressed.length > 0 ? letters : [])]);
+    app.isMute = true;
+    const params = { code: secret("WKMH") };
+    const shapes = (data) => JSON.stringify(data).match(/[a-z]{258}/g) ?? [];
+    expect(shapes(await app.teach("Show the code", [50, 90], "tick")).length).toBeGreaterThan(1);
+    app.pressed = [];
+    expect(shapes(await app.teach("Reveal it", [50, 90], "tick", params))).toHaveLength(1);
+    expect(await app.run("Reveal it", { params })).toEqual(right("tick"));
   });
 
-  test.for([
-    ["ambiguous", ["cross", "cross"]],
-    ["target_missing", ["plus", "up"]],
-  ])("%s among %j", async ([outcome, names], { expect }) => {
-    const app = drawn(pins("cross", "up"));
-    await app.teach("Mark the place", [96, 136], "cross");
-    app.draw = pins(...names);
-    expect(await app.run("Mark the place")).toMatchObject({ outcome, pressed: [] });
-  });
-
-  test("a run with a secret keeps no patch", async ({ expect }) => {
-    const learned = await drawn(pins("cross")).teach("Mark the place", [96, 136], "cross", { pin: secret("4711") });
-    expect(learned.steps).toMatchObject([{ type: "ask" }]);
+  test("a secret that the app shows and that is misread reaches neither the doer nor its picture", async ({
+    expect,
+  }) => {
+    const app = drawn(() => [text(40, 60, "Key quartz-wa1nut-basalt"), text(40, 160, "Walnut")]);
+    const seen = [];
+    const doer = {
+      run: async (session) => void seen.push(await session.observe(), await session.screenshot()),
+    };
+    await app.agent.run("Look", { doer, params: { key: secret("quartz-walnut-basa1t") } });
+    const [screen, png] = seen;
+    expect(told(screen)).toEqual(["text \uFFFD", "text Walnut"]);
+    expect(JSON.stringify(await vision(camera(png)).observe())).not.toContain("quartz");
   });
 });
 
@@ -222,9 +143,11 @@ describe("elements", () => {
     ]);
   });
 
-  test("a name does not lose its accent and become another", async () => {
-    const [accented, plain] = told(await see([text(40, 60, "Müller"), text(40, 120, "Miller")]));
-    expect([accented.endsWith("\uFFFD"), plain]).toEqual([true, "text Miller"]);
+  test("a name in small type does not lose its accent and become another", async () => {
+    const names = ["Müller", "García", "Garçon", "Miller", "Garcia"];
+    const screen = await see(names.map((name, at) => text(40, 40 + at * 50, name).replace('"16"', '"12"')));
+    const marked = expect.stringMatching(/\uFFFD$/);
+    expect(told(screen)).toEqual([marked, marked, marked, "text Miller", "text Garcia"]);
   });
 
   test("the cells of a ruled table are no fields", async () => {
@@ -269,6 +192,13 @@ describe("elements", () => {
     await new Promise((resolve) => setTimeout(resolve, 260));
     await expect(executor.act({ type: "click", at: { ref } })).rejects.toMatchObject({ code: "missed" });
     expect(app.pressed).toEqual([]);
+  });
+
+  test.for(["popup_permission", "execution_delay_loading"])("what a look is for passes through %s", async (name) => {
+    const observe = vi.fn(camera(undefined).observe);
+    await using executor = perturb({ ...camera(undefined), observe }, name);
+    await executor.observe({ patch: "here" });
+    expect(observe).toHaveBeenLastCalledWith({ patch: "here" });
   });
 
   test("a screenshot that fails for a moment is taken again", async () => {

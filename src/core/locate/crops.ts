@@ -4,6 +4,10 @@ import type { Target } from "../skill.js";
 import type { Tree } from "./tree.js";
 
 export const CROP_SIDE = 16;
+/** How the ref of an element that was made from pixels begins. */
+export const PIXEL_REF = "pixels:";
+/** Stands for text that could not be read, and so equals no value. */
+export const UNREADABLE = "\uFFFD";
 
 /** `difference` is at most `same` for one shape at two sizes, and no rival may come within `margin` of the best. */
 const LIMITS = { same: 0.26, margin: 0.1, tint: 4 };
@@ -13,6 +17,10 @@ const WINDOW = 4;
 const REACH = 3;
 const LEVELS = 25;
 const LETTER_A = 97;
+
+export function isFromPixels(ref: string): boolean {
+  return ref.startsWith(PIXEL_REF);
+}
 
 /** One letter a level: two for the tint, then the cells row by row. A flat shape has no cells. */
 export function encodeCrop({ colour, cells }: { colour: [number, number, number]; cells: number[] }): string {

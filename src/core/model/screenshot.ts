@@ -1,4 +1,5 @@
 // A picture of the screen that shows no secret.
+import { isFromPixels, UNREADABLE } from "../locate/crops.js";
 import { isPassword } from "../locate/roles.js";
 import { Tree } from "../locate/tree.js";
 import type { Run } from "../run/run.js";
@@ -38,7 +39,8 @@ function boxesToCover(screen: Screen, vault: Vault): Box[] {
     const { name, value, options = [], box } = element;
     const inside = tree.children(element).map(visit).join("");
     const texts = [name, value ?? "", inside, ...options];
-    if (!texts.some(isTelling) && !(isPassword(element) && value)) return inside || (value ?? name);
+    const mayBeMisread = isFromPixels(element.ref) && `${name}${value}`.includes(UNREADABLE);
+    if (!texts.some(isTelling) && !mayBeMisread && !(isPassword(element) && value)) return inside || (value ?? name);
     boxes.push(box);
     return "";
   }

@@ -38,13 +38,17 @@ export function describeAction(action: Action, element: ScreenElement | undefine
 const WORDED: ReadonlySet<string> = new Set(["text", "option", "target", "args", "files"]);
 
 /** A copy with every secret masked, those that came to light after it was recorded included. */
-export function maskMoment({ action, ref, before, after, writes, output }: Moment, vault: Vault): Moment {
+export function maskMoment(
+  { action, ref, before, after, writes, output }: Moment,
+  vault: Vault,
+  pressed: string[],
+): Moment {
   const fields = Object.entries(action).map(([key, value]) => [key, WORDED.has(key) ? vault.maskData(value) : value]);
   return {
     action: Object.fromEntries(fields),
     ref,
-    before: vault.maskScreen(before),
-    after: vault.maskScreen(after),
+    before: vault.maskScreen(before, pressed),
+    after: vault.maskScreen(after, pressed),
     writes: writes?.map((write) => ({ ...write, ...vault.maskData({ url: write.url, body: write.body }) })),
     output: vault.maskData(output),
   };

@@ -93,7 +93,7 @@ export class Run {
       (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),
     );
     this.#surfaces = new Map(
-      [...settings.executors].map(([name, each]) => [name, new Surface(each, settings.timeouts, signal)]),
+      [...settings.executors].map(([name, each]) => [name, new Surface(each, settings.timeouts, signal, this.vault)]),
     );
     this.#firstSurface = this.#surfaces.values().next().value as Surface;
     this.surface = this.#firstSurface;
@@ -138,7 +138,7 @@ export class Run {
       this.surface = this.#firstSurface = surface;
       surface.standBy();
     };
-    use(new Surface(disturbed, this.settings.timeouts, this.signal));
+    use(new Surface(disturbed, this.settings.timeouts, this.signal, this.vault));
     return {
       async [Symbol.asyncDispose](): Promise<void> {
         use(plain);

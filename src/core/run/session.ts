@@ -6,6 +6,8 @@ import { mayCommit } from "../compile/commits.js";
 import type { Moment, Recording } from "../compiler.js";
 import type { Session, Usage } from "../doer.js";
 import { asPreactError, PreactError } from "../errors.js";
+import { shapeOf } from "../locate/crops.js";
+import { Tree } from "../locate/tree.js";
 import { coveredScreenshot } from "../model/screenshot.js";
 import { addUsage } from "../model/usage.js";
 import { check, DEFAULT_BUDGET } from "../options.js";
@@ -87,16 +89,13 @@ export class DoerSession {
   recording(fromStart: boolean): Recording {
     const { run, paramValues, lists } = this.#attempt;
     const { vault, options } = run;
-    const moments = this.#moments.map((moment) => maskMoment(moment, vault));
-    const end = this.#end ? this.#masked(this.#end) : (moments.at(-1)?.after as Screen);
+    const pressed = this.#moments.flatMap(({ before, ref }) => shapeOf(Tree.of(before).get(ref)) ?? []);
+    const moments = this.#moments.map((moment) => maskMoment(moment, vault, pressed));
+    const end = this.#end ? vault.maskScreen(this.#end, pressed) : (moments.at(-1)?.after as Screen);
     const infer = fromStart && Object.keys(paramValues).length === 0;
     const goal = vault.mask(this.#mandate.goal);
     const work = { moments, end, ...(this.#answered && { answered: this.#answered }) };
     return { goal, values: paramValues, lists, infer, secrets: vault.names, start: options.start, fromStart, ...work };
-  }
-
-  #masked(screen: Screen): Screen {
-    return this.#attempt.run.vault.maskScreen(screen);
   }
 
   #session(): Session {
@@ -126,7 +125,7 @@ export class DoerSession {
       usage,
       reason: reason && vault.mask(reason),
       signal: this.#stop.signal,
-      observe: () => this.#inTurn(async () => this.#masked(await this.#pointer.show())),
+      observe: () => this.#inTurn(async () => vault.maskScreen(await this.#pointer.show())),
       act: (action) => this.#inTurn(() => this.#act(action)),
       screenshot: () => this.#inTurn(() => coveredScreenshot(run)),
       answer: (as, text) => this.#inTurn(async () => this.#answer(as, text)),

@@ -16,6 +16,7 @@ import type { Point, Screen, ScreenElement } from "../screen.js";
 import type { Step } from "../skill.js";
 import { targetOf } from "../step.js";
 import { sleep, within } from "../time.js";
+import type { Vault } from "../vault.js";
 
 /** How long a quiet screen is waited on: for a first look, and in all. Polling cannot see an app at work. */
 const PATIENCE = { watched: { glanceMs: 200, quietMs: 800 }, polled: { glanceMs: 500, quietMs: 2500 } };
@@ -39,6 +40,7 @@ export class Surface {
   readonly #executor: Executor;
   readonly #timeouts: Timeouts;
   readonly #signal: AbortSignal;
+  readonly #vault: Vault;
   #polled?: Screen;
   /** A screen that can serve the next `watch` too: the first one after an input, or one that needed no input. */
   #spare?: Screen;
@@ -48,7 +50,8 @@ export class Surface {
   /** The writes of the last action of the task's own, if recovery has acted since. */
   #earlier: readonly Write[] = [];
 
-  constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal) {
+  constructor(executor: Executor, timeouts: Timeouts, signal: AbortSignal, vault: Vault) {
+    this.#vault = vault;
     this.#executor = executor;
     this.#timeouts = timeouts;
     this.#signal = signal;
@@ -75,13 +78,14 @@ export class Surface {
 
   async observe(focus?: Focus): Promise<Screen> {
     const startedAt = performance.now();
-    const screen = await this.#call("observe the screen", () => this.#executor.observe(focus));
-    const error = this.isPolled && screenSchema.safeParse(screen).error;
+    const seen = await this.#call("observe the screen", () => this.#executor.observe(focus));
+    const error = this.isPolled && screenSchema.safeParse(seen).error;
     if (error)
       throw new PreactError(
         "executor_failed",
         `The executor's observe() must give a Screen:\n${z.prettifyError(error)}`,
       );
+    const screen = this.#vault.vet(seen);
     this.#read = { endedAt: performance.now(), tookMs: performance.now() - startedAt };
     this.#spare = this.#isUnseen ? screen : undefined;
     this.#isUnseen = false;

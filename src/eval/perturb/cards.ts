@@ -1,7 +1,7 @@
 // The disturbances that put a card in front of the app: interruptions, loading, a hang and a crash.
 import type { Action } from "../../core/action.js";
 import { appOnScreen, isUrl } from "../../core/apps.js";
-import type { Executor } from "../../core/executor.js";
+import type { Executor, Focus } from "../../core/executor.js";
 import type { Screen } from "../../core/screen.js";
 import type { Card, Curtain } from "./curtain.js";
 import type { Disturbance } from "./disturb.js";
@@ -64,9 +64,9 @@ export function interrupt(executor: Executor, interruption: Interruption): Distu
 export function stall(executor: Executor, card: Card): Disturbance {
   const { curtain, hideAfter, begin, members } = withCurtain(executor);
   let looks = 0;
-  async function observe(): Promise<Screen> {
+  async function observe(focus?: Focus): Promise<Screen> {
     if (curtain.card && ++looks > STALL.looks) await curtain.hide();
-    return curtain.members.observe?.() ?? executor.observe();
+    return curtain.members.observe?.(focus) ?? executor.observe(focus);
   }
   return {
     begin,

@@ -1,6 +1,6 @@
 // Off the web a card is drawn by the wrapper: into the screens and pictures that it passes on.
 import type { Where } from "../../core/action.js";
-import type { Executor } from "../../core/executor.js";
+import type { Executor, Focus } from "../../core/executor.js";
 import { centreOf, contains } from "../../core/locate/ground.js";
 import type { Screen, ScreenElement } from "../../core/screen.js";
 import type { Card, Curtain } from "./curtain.js";
@@ -22,7 +22,7 @@ export class DrawnCurtain implements Curtain {
     this.#executor = executor;
     const screenshot = executor.screenshot?.bind(executor);
     this.members = {
-      observe: () => this.#observe(),
+      observe: (focus) => this.#observe(focus),
       screenshot: screenshot && (() => this.#photograph(screenshot)),
       // These would see past the card, so the core has to poll and go by boxes.
       watch: undefined,
@@ -61,8 +61,8 @@ export class DrawnCurtain implements Curtain {
     return point && drawn.findLast((each) => contains(each.box, point));
   }
 
-  async #observe(): Promise<Screen> {
-    const screen = (this.card?.freezes && this.#screen) || (await this.#executor.observe());
+  async #observe(focus?: Focus): Promise<Screen> {
+    const screen = (this.card?.freezes && this.#screen) || (await this.#executor.observe(focus));
     const { card } = this;
     this.#screen = screen;
     this.#drawn = card ? layOut(card, screen.size, `w${++this.#looks}`) : [];

@@ -6,6 +6,3 @@ export interface Thing extends Omit<ScreenElement, "ref" | "parent"> {
   /** The height of its tallest letter. */
   letters?: number;
 }
-
-/** Stands for text that could not be read, and so equals no value. */
-export const UNREADABLE = "\uFFFD";

@@ -1,13 +1,15 @@
 // What a phrase or a small panel is: text, an icon, a button or a field.
 import { hash } from "node:crypto";
+import { UNREADABLE } from "../../core/locate/crops.js";
 import type { Box } from "../../core/screen.js";
 import { type Colour, colourAt, contrast, cut, type Raster } from "../../pictures/raster.js";
 import type { Reader } from "../ocr.js";
+import { losesAccent } from "./accents.js";
 import { around, bottom, gapAcross, right } from "./boxes.js";
 import { cropOf, density, inkOf } from "./ink.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import type { Mark, Panel } from "./segment.js";
-import { type Thing, UNREADABLE } from "./thing.js";
+import type { Thing } from "./thing.js";
 
 /** In a larger picture it is the place that matters, as in a canvas. */
 const MAX_ICON = 200;
@@ -44,7 +46,7 @@ export class Widgets {
     const role = isUnderlined ? "link" : isRed(ink.colour) ? "alert" : "text";
     return {
       role,
-      name: text && !losesAccent(text, marks) ? text : `${text ?? ""}${UNREADABLE}`,
+      name: text && !losesAccent(text, ink, marks) ? text : `${text?.replace(UNREADABLE, "") ?? ""}${UNREADABLE}`,
       box,
       letters: Math.max(...marks.map((mark) => mark.box.height)),
     };
@@ -126,19 +128,6 @@ function endsInCaret(panel: Box, marks: Mark[]): boolean {
   if (marks.length === 1) return last.height > panel.height / 3;
   const text = around(marks.slice(0, -1));
   return last.y < text.y && (bottom(last) > bottom(text) || last.height > 0.6 * panel.height);
-}
-
-/** Whether more dots and accents stand over letters than the reading has. English data reads "Müller" as "Miller". */
-function losesAccent(text: string, marks: Mark[]): boolean {
-  const isOver = (accent: Box, letter: Box): boolean =>
-    accent.height < letter.height / 2 && bottom(accent) <= letter.y + 1 && gapAcross(accent, letter) < 0;
-  const seen = marks.filter(({ box }) => marks.some((other) => isOver(box, other.box)));
-  const read =
-    text
-      .normalize("NFD")
-      .replaceAll("\u0308", "ii")
-      .match(/[ij;%"'‘’“”*^\p{M}]/gu) ?? [];
-  return seen.length > read.length;
 }
 
 function isBullet({ box, fill }: Mark): boolean {

@@ -65,7 +65,7 @@ export function recordFrames(executor: Executor, { params = {} }: { params?: Par
     async observe(focus): Promise<Screen> {
       const screen = await executor.observe(focus);
       startedAt ??= performance.now();
-      const frame = tracker.frameOf(screen, performance.now() - startedAt);
+      const frame = tracker.frameOf(vault.vet(screen), performance.now() - startedAt);
       if (JSON.stringify(frame.items) !== JSON.stringify(frames.at(-1)?.items)) frames.push(frame);
       return screen;
     },

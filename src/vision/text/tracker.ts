@@ -1,10 +1,11 @@
 // Following the texts of a screen from frame to frame, so that each keeps its ID as it moves or changes.
+
+import { UNREADABLE } from "../../core/locate/crops.js";
 import { FIELDS, isPassword } from "../../core/locate/roles.js";
 import { Tree } from "../../core/locate/tree.js";
 import type { Box, Point, Screen, ScreenElement } from "../../core/screen.js";
 import { MIN_MOVE, type TextFrame, type TextItem } from "../../core/screen-text.js";
 import { median, overlaps } from "../pixels/boxes.js";
-import { UNREADABLE } from "../pixels/thing.js";
 
 interface Seen {
   text: string;

@@ -1,0 +1,80 @@
+// One Tesseract worker, for one line of text at a time.
+import type { Worker as Thread } from "node:worker_threads";
+import type { Worker } from "tesseract.js";
+import { PreactError } from "../core/errors.js";
+import { squash } from "../core/template.js";
+import { load } from "../pictures/png.js";
+import type { Ink } from "./pixels/ink.js";
+
+const MARGIN = 12;
+/** Its data is needed beside that of any other language. */
+export const CHECKING_LANGUAGE = "spa";
+
+export interface Reading {
+  text: string;
+  /** From 0 to 100. */
+  confidence: number;
+}
+
+/** It starts on first use, and keeps the process alive only while it reads. */
+export class Tesseract {
+  readonly #language: string;
+  readonly #config: object;
+  #worker?: Promise<Worker & { worker: Thread }>;
+  #queue: Promise<unknown> = Promise.resolve();
+
+  constructor(language: string, config: object = {}) {
+    this.#language = language;
+    this.#config = config;
+  }
+
+  /** Reads the ink, enlarged to the height. */
+  read(ink: Ink, height: number): Promise<Reading> {
+    const reading = this.#queue.then(async () => {
+      this.#worker ??= start(this.#language, this.#config);
+      const worker = await this.#worker;
+      worker.worker.ref();
+      try {
+        const { data } = await worker.recognize(await enlarged(ink, height));
+        return { text: squash(data.text), confidence: data.confidence };
+      } finally {
+        worker.worker.unref();
+      }
+    });
+    this.#queue = reading.catch(() => {});
+    return reading;
+  }
+}
+
+async function start(language: string, config: object): Promise<Worker & { worker: Thread }> {
+  const data = `@tesseract.js-data/${language}`;
+  const [{ createWorker, OEM, PSM }, { langPath }] = await Promise.all([
+    import("tesseract.js").then((module) => module.default),
+    import(data).then((module): { langPath: string } => module.default),
+  ]).catch((cause) => {
+    const advice = `Run: npm install tesseract.js ${[...new Set([data, `@tesseract.js-data/${CHECKING_LANGUAGE}`])].join(" ")}`;
+    throw new PreactError("missing_dependency", `Reading text from pixels needs Tesseract. ${advice}`, { cause });
+  });
+  // A failed job rejects by itself. Without a handler, the worker would also throw it where nothing can catch it.
+  const options = { langPath: `${langPath}_best_int`, cacheMethod: "none", errorHandler: (): void => {} };
+  const worker = await createWorker(language, OEM.LSTM_ONLY, options, config);
+  await worker.setParameters({
+    tessedit_pageseg_mode: PSM.SINGLE_LINE,
+    tessedit_do_invert: "0",
+    user_defined_dpi: "300",
+    debug_file: "/dev/null",
+  });
+  return worker as Worker & { worker: Thread };
+}
+
+/** Dark on white with a margin, as Tesseract likes it. */
+async function enlarged({ data, width, height }: Ink, toHeight: number): Promise<Buffer> {
+  const dark = data.map((level) => 255 - level);
+  const image = await load(dark, { raw: { width, height, channels: 1 } });
+  return image
+    .resize(Math.ceil((width * toHeight) / height), toHeight, { fit: "fill", kernel: "cubic" })
+    .extend({ top: MARGIN, bottom: MARGIN, left: MARGIN, right: MARGIN, background: "#fff" })
+    .toColourspace("b-w")
+    .png({ compressionLevel: 0 })
+    .toBuffer();
+}
