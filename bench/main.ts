@@ -18,6 +18,7 @@ const BENCHMARKS = [
   "tokens",
   "vision",
   "vision-arena",
+  "vision-names",
   "vision-text",
 ];
 
