@@ -26,6 +26,15 @@ await using browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width: 800, height: 480 } });
 await using agent = createAgent({ executor: vision(playwright({ page })), store: memoryStore() });
 
+const session = await browser.newBrowserCDPSession();
+
+/** Of this process and the browser's, in milliseconds. Unlike the clock, it hardly grows on a busy machine. */
+async function cpuTime(): Promise<number> {
+  const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+  const { user, system } = process.cpuUsage();
+  return processInfo.reduce((sum, each) => sum + each.cpuTime * 1000, (user + system) / 1000);
+}
+
 /** A scripted stand-in for a model that works from screenshots. */
 function clicking(x: number, y: number): Doer {
   return { run: async (session) => void (await session.act({ type: "click", at: { x, y } })) };
@@ -51,9 +60,11 @@ for (const look of ["words", "icons"]) {
   const orders = [`${look}&tile=Save&tile=Cancel`, `${look}&tile=Cancel&tile=Save`];
   await run(goal, orders[0] as string, undefined, [clicking(90, 120), "Save"]);
   const [steps, pictures]: [number[], number[]] = [[], []];
-  let right = 0;
+  let [right, cpuMs] = [0, 0];
   for (let replay = 1; replay <= REPLAYS; replay++) {
+    const cpuBefore = await cpuTime();
     const result = await run(goal, orders[replay % 2] as string);
+    cpuMs += (await cpuTime()) - cpuBefore;
     right += Number(isRight(result, "Save"));
     steps.push(...result.steps.map(({ ms }) => ms));
     const startedAt = performance.now();
@@ -62,6 +73,7 @@ for (const look of ["words", "icons"]) {
   }
   const times = `${median(steps).toFixed(0)} ms a step (one Playwright screenshot: ${median(pictures).toFixed(0)} ms)`;
   report(right === REPLAYS, `Tiles with ${look}: right ${right} of ${REPLAYS}, ${times}`);
+  console.log(`  processor time of a whole run, with loading the page: ${(cpuMs / REPLAYS).toFixed(0)} ms`);
 
   const changes = ["dark", "scale=0.75", "scale=1.5", "dark&scale=1.25"];
   const kept: string[] = [];

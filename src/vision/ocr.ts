@@ -9,7 +9,7 @@ const HEIGHTS = [30, 40, 23, 50];
 const CHECK_HEIGHT = 40;
 /**
  * A reading below `alone` counts only if another size gives the same, and is not a wild guess. One below `sure` must
- * not be contradicted by the checker.
+ * not be contradicted, at another size or by the checker.
  */
 const CONFIDENCE = { sure: 94, alone: 91, seconded: 45 };
 const MAX_REMEMBERED = 20_000;
@@ -51,33 +51,35 @@ export class Reader {
 
   async #checked(ink: Ink): Promise<string | undefined> {
     this.count++;
-    const reading = await this.#recognise(ink);
+    const [reading, ...others] = await this.#recognise(ink);
     if (!reading || !LATIN_WORDS.test(reading.text)) return reading?.text;
-    return contradicts(await checker.read(ink, CHECK_HEIGHT), reading) ? reading.text + UNREADABLE : reading.text;
+    const rivals = [...others, await checker.read(ink, CHECK_HEIGHT)];
+    return rivals.some((rival) => contradicts(rival, reading)) ? reading.text + UNREADABLE : reading.text;
   }
 
-  async #recognise(ink: Ink): Promise<Reading | undefined> {
-    const earlier = new Set<string>();
+  /** The reading that counts, and then those that came before it. Empty if none counts. */
+  async #recognise(ink: Ink): Promise<Reading[]> {
+    const earlier: Reading[] = [];
     for (const height of HEIGHTS) {
       const reading = await this.#tesseract.read(ink, height);
       const { text, confidence } = reading;
       if (text === "" || confidence < CONFIDENCE.seconded) continue;
-      if (confidence >= CONFIDENCE.alone || earlier.has(text)) return reading;
-      earlier.add(text);
+      if (confidence >= CONFIDENCE.alone || earlier.some((each) => each.text === text)) return [reading, ...earlier];
+      earlier.push(reading);
     }
-    return undefined;
+    return [];
   }
 }
 
-function contradicts(check: Reading, { text, confidence }: Reading): boolean {
+function contradicts(rival: Reading, { text, confidence }: Reading): boolean {
   const accentsIn = (each: string): number => each.normalize("NFD").match(/\p{M}/gu)?.length ?? 0;
-  if (accentsIn(check.text) > accentsIn(text)) return true;
-  // A letter that neither knows, such as "ø", makes both unsure, and each takes it for another.
+  if (accentsIn(rival.text) > accentsIn(text)) return true;
+  // A letter that is not in the data, such as "ø", is taken now for one letter and now for another.
   const shapes = (each: string): string =>
     each
       .toLowerCase()
       .replace(/[l1|]/g, "i")
       .replace(/[^\p{L}\p{N}]/gu, "");
-  const isOpen = confidence < CONFIDENCE.sure && check.confidence >= CONFIDENCE.seconded && PLAIN_WORDS.test(text);
-  return isOpen && shapes(check.text) !== shapes(text);
+  const isOpen = confidence < CONFIDENCE.sure && rival.confidence >= CONFIDENCE.seconded && PLAIN_WORDS.test(text);
+  return isOpen && shapes(rival.text) !== shapes(text);
 }

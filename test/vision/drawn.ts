@@ -34,7 +34,7 @@ export const tiles =
   (...faces) =>
   () =>
     faces.map((face, index) => tile([40 + index * 180, 80, 140, 80], face));
-export const right = (...pressed) => ({ outcome: "succeeded", modelCalls: 0, pressed });
+export const right = (...pressed) => ({ outcome: "succeeded", modelCalls: 0, pressed, rungs: ["pixels"] });
 
 export function picture(parts, { theme = "light", scale = 1, density = 1 } = {}) {
   const [paper, face, ink] = THEMES[theme];
@@ -77,8 +77,8 @@ export function drawn(draw) {
     },
     async run(goal, options = {}) {
       await reset();
-      const { status, error, modelCalls } = await agent.run(goal, options);
-      return { outcome: error?.code ?? status, modelCalls, pressed: app.pressed };
+      const { status, error, modelCalls, steps } = await agent.run(goal, options);
+      return { outcome: error?.code ?? status, modelCalls, pressed: app.pressed, rungs: steps.map(({ rung }) => rung) };
     },
   });
 }

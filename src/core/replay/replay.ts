@@ -4,6 +4,7 @@ import { describeCondition } from "../compile/intent.js";
 import { Wording } from "../compile/wording.js";
 import { type ErrorCode, PreactError } from "../errors.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
+import { isFromPixels } from "../locate/crops.js";
 import { locate, namesRecord } from "../locate/locate.js";
 import { Tree } from "../locate/tree.js";
 import { type Sighting, sceneOf } from "../locate/watch.js";
@@ -134,6 +135,7 @@ class Player {
   async #take(step: Step, aim: Aim): Promise<Bearing> {
     const run = this.#run;
     run.checkBounds();
+    if (this.#tries.rung === "exact" && aim.element && isFromPixels(aim.element.ref)) this.#tries.rung = "pixels";
     if (step.type === "ask") throw this.#failure("needs_doer", "this choice is made afresh on every run.");
     if (!this.#tries.hasSought && (await mayHaveTwin(this.#attempt, step, aim.element))) {
       this.#tries.hasSought = true;

@@ -14,6 +14,8 @@ export interface Channel {
   open(url: string): Promise<void>;
   click(point: Point, options: ClickOptions): Promise<void>;
   insertText(text: string): Promise<void>;
+  /** A PNG of the window as it is, for half the work of Playwright's own. */
+  capture?(): Promise<Buffer>;
   /** Reports the requests of a frame of another origin too, where that takes asking. */
   follow?(frame: Frame): Promise<void>;
   close(): Promise<void>;

@@ -69,6 +69,9 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
     async insertText(text): Promise<void> {
       await session.send("Input.insertText", { text });
     },
+    async capture(): Promise<Buffer> {
+      return Buffer.from((await session.send("Page.captureScreenshot", { optimizeForSpeed: true })).data, "base64");
+    },
     async follow(frame): Promise<void> {
       // Only a frame in another process has a session of its own.
       const own = await page

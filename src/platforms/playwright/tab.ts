@@ -15,6 +15,7 @@ import { sendInput } from "./input.js";
 import type { Glance, Ready, Watched } from "./protocol.js";
 
 const POLL_MS = 15;
+const PNG_SIZE_AT = 16;
 const STILL = { pending: [], isBusy: false, background: [] };
 
 export class Tab {
@@ -51,7 +52,12 @@ export class Tab {
   /** A page behind a box draws nothing, so the box is drawn in its place. */
   async screenshot(): Promise<Uint8Array> {
     const boxed = await this.boxes.screen();
-    return boxed ? pictureOfBox(boxed) : this.page.screenshot({ scale: "css", caret: "initial" });
+    if (boxed) return pictureOfBox(boxed);
+    // A window that a person can see may have more pixels than the viewport, as on a dense display.
+    const png = await this.channel.capture?.();
+    const { width, height } = this.page.viewportSize() ?? {};
+    const isViewport = png && png.readUInt32BE(PNG_SIZE_AT) === width && png.readUInt32BE(PNG_SIZE_AT + 4) === height;
+    return isViewport ? png : this.page.screenshot({ scale: "css", caret: "initial" });
   }
 
   isAtFirstPage(): Promise<boolean> {
