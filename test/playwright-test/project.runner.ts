@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { cpSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { strFromU8, unzipSync } from "fflate";
 import { createAgent, memoryStore, secret } from "preact-sdk";
 import { startArena } from "preact-sdk/eval";
 import { playwright } from "preact-sdk/playwright";
@@ -20,10 +21,13 @@ function newProject() {
 
 /** Gives each test's result, by its title. */
 async function runIn(cwd, args, env) {
-  const command = [resolve("node_modules/@playwright/test/cli.js"), "test", "--reporter=json", ...args];
+  const command = [resolve("node_modules/@playwright/test/cli.js"), "test", "--reporter=json,blob", ...args];
   const { PATH, HOME } = process.env;
   const output = await new Promise((done) => {
-    const options = { cwd, env: { PATH, HOME, CHROME_PATH: findChromium(), ...env } };
+    const options = {
+      cwd,
+      env: { PATH, HOME, CHROME_PATH: findChromium(), PLAYWRIGHT_BLOB_OUTPUT_DIR: "blob-report", ...env },
+    };
     execFile(process.execPath, command, options, (_, stdout, stderr) => done(stdout || stderr));
   });
   const { suites, errors } = JSON.parse(output);
@@ -43,14 +47,14 @@ test("the fixture learns on two workers, then replays in CI and changes nothing"
       .map(({ parentPath, name }) => [join(parentPath, name), readFileSync(join(parentPath, name), "base64")])
       .sort();
 
-  const local = await runIn(folder, ["--grep-invert=@fails"], {});
+  const local = await runIn(folder, ["billing", "--grep-invert=@fails"], {});
   expect(problemsOf(local)).toEqual(Array(4).fill("passed"));
   expect(new Set(Object.values(local).map(({ parallelIndex }) => parallelIndex)).size).toBe(2);
   expect(local["settings-plan"].annotations[0].description).toMatch(/v1 \(active, doer\)$/);
   const learned = files();
   expect(learned.length).toBeGreaterThan(2);
 
-  const ci = await runIn(folder, [], { CI: "true" });
+  const ci = await runIn(folder, ["billing"], { CI: "true" });
   expect(problemsOf(ci)).toEqual([
     ...Array(4).fill("passed"),
     expect.stringContaining("not_found"),
@@ -66,6 +70,28 @@ test("the fixture learns on two workers, then replays in CI and changes nothing"
     'Click the "Save settings" button (exact, commit, n ms)',
   ]);
   expect(files()).toEqual(learned);
+});
+
+test("no secret reaches a report, a trace, a picture or the notes on a failure", async () => {
+  const folder = newProject();
+  await using arena = await startArena();
+  const env = { START: arena.url, PASSWORD: 'Tr0ub4dor &"horse"', CODE: "Zq81x77Kp" };
+  const results = await runIn(folder, ["secrets"], env);
+  expect(problemsOf(results)).toEqual(["passed", "Error: on purpose", expect.stringContaining("alert"), "passed"]);
+
+  const unpacked = (name, bytes) =>
+    name.endsWith(".zip")
+      ? Object.entries(unzipSync(bytes)).flatMap(([inner, content]) => unpacked(`${name}/${inner}`, content))
+      : [{ name, text: strFromU8(bytes) }];
+  const files = globSync("{results,blob-report}/**/*.*", { cwd: folder }).flatMap((name) =>
+    unpacked(name, readFileSync(join(folder, name))),
+  );
+  const having = (pattern) => files.filter(({ text }) => pattern.test(text)).map(({ name }) => name);
+  expect(having(/Tr0ub4dor|Zq81x77Kp/)).toEqual([]);
+  expect(files.map(({ name }) => name).filter((name) => /\.(png|jpeg|webm)$/.test(name))).toEqual([]);
+  const masked = having(/\{(password|secret)\}/).join();
+  for (const kind of ["error-context.md", ".trace", "resources/"]) expect(masked).toContain(kind);
+  expect(having(/signs in and passes/).join()).toContain("report.jsonl");
 });
 
 test("exported tests pass, do the task with new values, and fail where the record is missing", async () => {

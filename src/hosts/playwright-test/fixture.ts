@@ -6,6 +6,7 @@ import { plainValues } from "../../core/secret.js";
 import { fill } from "../../core/template.js";
 import { type Agent, type AgentOptions, createAgent, fileStore, PreactError, type RunResult } from "../../index.js";
 import { playwright } from "../../platforms/playwright/index.js";
+import { Records } from "./records.js";
 
 export interface AgentFixtureOptions extends Omit<AgentOptions, "executor"> {
   /** Only replay: no doer, no model, no healing, and no change to the store. Default: whether `CI` is set. */
@@ -33,9 +34,12 @@ export function withAgent<Test extends PageFixtures, Worker extends object>(
     async agent({ page, baseURL, agentOptions }, use, info): Promise<void> {
       const { readOnly = isCi(), app, ...given } = { ...defaults, ...agentOptions };
       const { configFile, rootDir } = info.config;
+      const executor = playwright({ page });
+      await using records = new Records(page, executor, info);
       await using agent = createAgent({
         ...given,
-        executor: playwright({ page }),
+        executor,
+        around: (run) => records.unlisted(() => given.around?.(run) ?? run()),
         store: given.store ?? fileStore(join(configFile ? dirname(configFile) : rootDir, ".preact")),
         ...(readOnly && { learn: false, heal: false, doer: undefined, model: undefined }),
       });
@@ -49,6 +53,7 @@ export function withAgent<Test extends PageFixtures, Worker extends object>(
       const run = agent.run.bind(agent);
       agent.run = (goal, { start, doer, ...options } = {}) => {
         const settled = { app, ...options, start: start && resolve(start, baseURL), doer: readOnly ? undefined : doer };
+        records.adopt(options.params);
         const title = fill(goal, plainValues(options.params ?? {}));
         return test.step(title, async () => judge(await run(goal, settled), info, readOnly), { box: true });
       };
