@@ -4,6 +4,7 @@ import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { main } from "../../src/hosts/cli/index.js";
+import { unspelled } from "../../src/hosts/cli/respelled.js";
 import { ADD, add, shop, start, taught } from "../core/shop.js";
 import { scratch } from "./desk.js";
 
@@ -44,6 +45,7 @@ it("runs a goal, and says how it went in its exit code", async () => {
   const args = ["run", "Add customer Cy in Graz", "--key", "cy's"];
   const { code, out } = await cli(...args);
   expect([code, out]).toEqual([3, expect.stringContaining(String.raw`preact-sdk settle 'cy'\''s' done`)]);
+  expect((await cli(...args, "--json")).json.error.message).toContain("run: preact-sdk settle");
   expect((await cli("settle", "cy's", "done")).code).toBe(0);
   expect((await cli(...args)).code).toBe(0);
   expect(count("Cy")).toBe(1);
@@ -106,6 +108,44 @@ it("Ctrl-C ends the row under way, and the same command does the rest, edited or
     json: { succeeded: 4, earlier: 2 },
   });
   expect(["Bob", "Cy", "Di", "Ed"].map(count)).toEqual([1, 1, 1, 1]);
+});
+
+it("a file under another name repeats no row, and its results say so", async () => {
+  const { cli, file, count } = await setUp();
+  await cli("run", ADD, "--rows", file("may.csv", "name,city\nBob,Graz"));
+  const { out } = await cli("run", ADD, "--rows", file("copy.jsonl", '{"city":"Graz","name":"Bob"}'));
+  expect([count("Bob"), out]).toEqual([1, expect.stringContaining("1 of them had been done by an earlier run")]);
+  expect(JSON.parse(readFileSync(file("copy.results.jsonl"), "utf8")).earlier).toBe(true);
+  await cli("run", ADD, "--rows", file("may.csv"), "--key", "june");
+  expect(count("Bob")).toBe(2);
+});
+
+it("a file that a spreadsheet has respelled is refused, and rows that only look alike are not", async () => {
+  const { cli, file, presses } = await setUp();
+  const run = (rows, ...more) => cli("run", ADD, "--rows", file("rows.csv", `name,city\n${rows}`), ...more);
+  expect((await run("Bob,007\nCy,2030-04-03")).code).toBe(0);
+  for (const rows of ["Di,Oslo\nBob,7", "Di,Oslo\nCy,4/3/30"])
+    expect(await run(rows)).toMatchObject({ code: 2, err: expect.stringMatching(/Line 3 .* only in spelling/) });
+  expect(await run("Bob,007", "--id-column", "name")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("no --id"),
+  });
+  expect(presses()).toBe(2);
+  expect([(await run("Bob,7\nBob,007\nBob,70")).code, presses()]).toEqual([0, 4]);
+});
+
+it.each([
+  ["007", "7", "70"],
+  ["1,000.50", "$1000.5", "100.5"],
+  ["1,50", "1.5", "15"],
+  ["100.00", "100", "1"],
+  ["+49 30 123", "4930123", "-4930123"],
+  ["2030-04-03 09:05:00", "3/4/30 9:05", "3/5/30 9:05"],
+  ["true", "TRUE", "false"],
+  ["0123456789012345678", "123456789012345678", "123456789012345679"],
+])("%s may be saved as %s, and not as %s", (cell, same, other) => {
+  expect(unspelled(same)).toBe(unspelled(cell));
+  expect(unspelled(other)).not.toBe(unspelled(cell));
 });
 
 it("a batch with no skill stops at its first row", async () => {

@@ -18,11 +18,12 @@ const PAGE = `<!doctype html><meta charset=utf-8><title>Desk</title><link rel=ic
   };
 </script>`;
 
-/** `onPost` may hold a customer up, or lose it by giving "lose". */
+/** `onPost` may hold a customer up, or lose it by giving "lose". With `cookie`, it serves only that session. */
 export async function serveDesk() {
-  const desk = { url: "", customers: [], onPost: undefined };
+  const desk = { url: "", customers: [], onPost: undefined, cookie: undefined };
   const server = createServer(async (request, response) => {
     const { pathname, searchParams } = new URL(request.url, desk.url);
+    if (desk.cookie && request.headers.cookie !== desk.cookie) return response.writeHead(401).end("Sign in");
     if (pathname === "/desk/") return response.setHeader("content-type", "text/html").end(PAGE);
     if (request.method === "GET")
       return response.end(JSON.stringify(desk.customers.filter(({ name }) => name === searchParams.get("name"))));

@@ -1,20 +1,24 @@
 // Every row of a file: here with `agent.runMany`, or by workers through the queue.
+import { randomUUID } from "node:crypto";
 import { statSync } from "node:fs";
-import { basename, format, parse } from "node:path";
+import { format, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Presets, SingleBar } from "cli-progress";
 import { appOf } from "../../core/apps.js";
 import { digest } from "../../core/digest.js";
 import { PreactError } from "../../core/errors.js";
+import { reportOf } from "../../core/many/report.js";
 import { rowsOf } from "../../core/many/rows.js";
 import { isSecret, plainValues } from "../../core/secret.js";
 import { essence, slotsOf } from "../../core/template.js";
-import type { BatchOptions, BatchResult, Params, Progress, RowResult } from "../../index.js";
+import type { Agent, BatchOptions, BatchResult, Executor, Params, Progress, RowResult } from "../../index.js";
 import { asCommands } from "../tools/advice.js";
 import type { TaskOptions } from "../tools/index.js";
+import { mayCommit } from "../tools/tool.js";
 import type { Context } from "./context.js";
 import { exitCodeOf, oneLine, SETUP_FAULTS } from "./report.js";
-import { writeResults } from "./results.js";
+import { checkRespelled } from "./respelled.js";
+import { wasDoneEarlier, writeResults } from "./results.js";
 import { isJsonLines, readRows, type Sheet, type SheetOptions } from "./rows.js";
 
 export interface BatchFlags extends SheetOptions {
@@ -58,9 +62,9 @@ export async function readBatch(
   const sheet = await readRows(path, [...new Set([...slots, ...(idColumn ? [idColumn] : [])])], flags);
   if (sheet.unused.length > 0) terminal.say(`Columns that fill no slot: ${oneLine(sheet.unused.join(", "))}`);
 
-  // Not the file's content: a row that is corrected or added must not make the others new.
+  // Nothing of the file: under another name, or with a row corrected or added, its other rows are still the same.
   const request = digest({ goal: essence(goal), app: appOf(start), values: plainValues(params) });
-  const options = { ...task, key: flags.key ?? `${basename(path)}-${request.slice(0, 8)}`, idColumn };
+  const options = { ...task, key: flags.key ?? `rows-${request.slice(0, 12)}`, idColumn };
   const rows = sheet.rows.map(({ values }) => values);
   rowsOf(goal, rows, options);
 
@@ -75,6 +79,10 @@ export async function readBatch(
 export async function runBatch(context: Context<BatchFlags>, batch: Batch): Promise<number> {
   const { terminal, flags } = context;
   const { sheet, resultsPath, options } = batch;
+  const pool = flags.concurrency === undefined ? undefined : await context.browsers(flags.concurrency);
+  const agent = await context.agent(pool && { executor: pool[0] });
+  if (flags.key === undefined && (await onlyReads(agent, batch))) options.key = `reads-${randomUUID()}`;
+  else await checkRespelled(agent.store, context.scope, batch);
   const results = new Map<number, RowResult>();
   writeResults(resultsPath, sheet, results);
 
@@ -90,11 +98,12 @@ export async function runBatch(context: Context<BatchFlags>, batch: Batch): Prom
     writeResults(resultsPath, sheet, results);
   };
   bar.start(sheet.rows.length, 0, { trouble: 0 });
-  const carryOut = flags.queue === undefined ? here : byWorkers;
-  const report = await carryOut(context, batch, onProgress).finally(() => bar.stop());
+  const running =
+    flags.queue === undefined ? here(context, batch, onProgress, agent, pool) : byWorkers(context, batch, onProgress);
+  const report = await running.finally(() => bar.stop());
 
   const { rows, ...counts } = report;
-  const earlier = rows.filter(({ status, steps }) => status === "succeeded" && steps.length === 0).length;
+  const earlier = rows.filter(wasDoneEarlier).length;
   const data = { ...counts, earlier, key: options.key, results: resultsPath, rows };
   terminal.result(data, summaryOf(report, earlier, batch));
   const code = exitCodeOf(context, rows, report.pending);
@@ -107,10 +116,20 @@ export async function runBatch(context: Context<BatchFlags>, batch: Batch): Prom
   return code;
 }
 
-async function here(context: Context<BatchFlags>, batch: Batch, onProgress: OnProgress): Promise<BatchResult> {
-  const { flags, signal, forced, terminal } = context;
-  const pool = flags.concurrency === undefined ? undefined : await context.browsers(flags.concurrency);
-  const agent = await context.agent(pool && { executor: pool[0] });
+/** Then there is nothing to do twice, and a stored result would be yesterday's value. */
+async function onlyReads(agent: Agent, { goal, rows, options: { start, app, params } }: Batch): Promise<boolean> {
+  const found = await agent.recall(goal, { start, app, params: { ...params, ...rows[0] } });
+  const skill = found && (await agent.skills.get(found.skill.id, found.skill.version));
+  return skill !== undefined && skill.outputs.length > 0 && !mayCommit(skill);
+}
+
+async function here(
+  { signal, forced, terminal }: Context<BatchFlags>,
+  batch: Batch,
+  onProgress: OnProgress,
+  agent: Agent,
+  pool: readonly Executor[] | undefined,
+): Promise<BatchResult> {
   const hopeless = new AbortController();
   signal.addEventListener("abort", () => terminal.say("\nEnding the rows under way. Ctrl-C again stops at once."));
   let hasReplayed = false;
@@ -138,12 +157,18 @@ async function byWorkers(context: Context<BatchFlags>, batch: Batch, onProgress:
   await queue.send(batch.goal, batch.rows, { key, idColumn, start, app, allow, params, secrets });
   while (!signal.aborted) {
     const progress = await queue.progress(key);
-    onProgress(progress);
+    onProgress({ ...progress, total: Math.max(progress.pending, batch.rows.length) });
     if (progress.pending === 0) break;
     await sleep(QUEUE_POLL_MS);
   }
   if (signal.aborted) terminal.say("The rows stay in the queue, and the workers go on.");
-  return queue.results(key);
+  // The queue also has the rows of other files for this goal.
+  const ended = new Map((await queue.results(key)).rows.map((row) => [row.key, row]));
+  const own = rowsOf(batch.goal, batch.rows, batch.options).flatMap(({ key, index }) => {
+    const row = ended.get(key);
+    return row ? [{ ...row, index }] : [];
+  });
+  return reportOf(batch.rows.length, own);
 }
 
 function summaryOf(report: BatchResult, earlier: number, { sheet, resultsPath }: Batch): string {
@@ -160,7 +185,7 @@ function summaryOf(report: BatchResult, earlier: number, { sheet, resultsPath }:
     failures.length > shown.length && `And ${failures.length - shown.length} more.`,
     `${succeeded} of ${total} rows succeeded, ${failed} failed, ${uncertain} uncertain, ${pending} pending.`,
     earlier > 0 &&
-      `${earlier} of them had been done by an earlier run, and were not repeated. A new --key starts afresh.`,
+      `${earlier} of them had been done by an earlier run, and were not repeated. To do them again, give a new --key.`,
     unverified > 0 && `${unverified} of them were not verified: only the skill's own conditions held.`,
     succeeded < total && "The same command carries on, and sends no commit twice.",
     `Results: ${resultsPath}`,

@@ -1,6 +1,8 @@
 // What every command is given: its options, the config, the terminal, an agent, and word of Ctrl-C.
 import type { Command } from "commander";
+import { z } from "zod";
 import { asPreactError, type ErrorCode, PreactError } from "../../core/errors.js";
+import { check } from "../../core/options.js";
 import { type Agent, type AgentOptions, type Executor, fileStore, type Model, type SkillStore } from "../../index.js";
 import { type BrowserPool, browserPool, playwright } from "../../platforms/playwright/index.js";
 import type { JobQueue } from "../../store/postgres/index.js";
@@ -9,6 +11,7 @@ import { tracedAgent } from "../telemetry/index.js";
 import { asCommands } from "../tools/advice.js";
 import { type Config, loadConfig } from "./config.js";
 import { EXIT } from "./exit.js";
+import { parseJson, readText } from "./files.js";
 import { Interruptions } from "./interruptions.js";
 import { type Streams, Terminal } from "./terminal.js";
 
@@ -22,16 +25,21 @@ export interface CommonFlags {
   config?: string;
   json?: boolean;
   model?: string;
+  baseUrl?: string;
   headed?: boolean;
   storageState?: string;
 }
 
-const PROVIDERS: Record<string, () => Promise<(options: { model?: string }) => Model>> = {
+const PROVIDERS: Record<string, () => Promise<(options: { model?: string; baseURL?: string }) => Model>> = {
   anthropic: async () => (await import("../../providers/anthropic/index.js")).anthropic,
   openai: async () => (await import("../../providers/openai/index.js")).openai,
   gemini: async () => (await import("../../providers/gemini/index.js")).gemini,
   local: async () => (await import("../../providers/local/index.js")).local,
 };
+
+const sessionSchema = z.looseObject({
+  cookies: z.array(z.unknown(), "expected a file written by: npx playwright-core open --save-storage FILE URL"),
+});
 
 const NOT_THE_USERS_FAULT: ReadonlySet<ErrorCode> = new Set(["internal", "store_failed", "executor_failed"]);
 
@@ -54,18 +62,24 @@ export class Context<Flags = unknown> {
     this.forced = second.signal;
   }
 
+  get scope(): string {
+    return this.flags.scope ?? this.config.scope ?? "default";
+  }
+
   /** An agent as the flags and the config describe it. Its runs get a status pill if they can be seen. */
   async agent(overrides: Partial<AgentOptions> = {}, { hasPill = true } = {}): Promise<Agent> {
     const { run, goals, ...configured } = this.config;
-    const { scope = configured.scope, model } = this.flags;
+    const { model, baseUrl } = this.flags;
+    if (baseUrl !== undefined && model === undefined)
+      throw new PreactError("invalid_option", "--base-url needs --model.");
     const executor = overrides.executor ?? (await this.#executor());
     const agent = tracedAgent({
       confirm: ({ reason }) => this.terminal.confirm(reason, this.signal),
       ...configured,
       executor,
-      model: model === undefined ? configured.model : await modelNamed(model),
+      model: model === undefined ? configured.model : await modelNamed(model, baseUrl),
       store: overrides.store ?? (await this.#store()),
-      scope,
+      scope: this.scope,
       ...overrides,
     });
     this.resources.use(agent);
@@ -80,6 +94,7 @@ export class Context<Flags = unknown> {
     const { headed, storageState } = this.flags;
     if (this.config.executor)
       throw new PreactError("invalid_option", "--concurrency and --storage-state are not for a config's executor.");
+    if (storageState !== undefined) await checkSession(storageState);
     return this.resources.use(await browserPool({ size, headless: !headed, context: { storageState } }));
   }
 
@@ -110,10 +125,14 @@ function isPostgresUrl(text: string): boolean {
   return /^postgres(ql)?:\/\//.test(text);
 }
 
-async function modelNamed(name: string): Promise<Model> {
+async function checkSession(path: string): Promise<void> {
+  check(sessionSchema, parseJson(await readText(path), path), `session in ${path}`);
+}
+
+async function modelNamed(name: string, baseURL: string | undefined): Promise<Model> {
   const [provider = "", ...id] = name.split(":");
   const load = Object.hasOwn(PROVIDERS, provider) ? PROVIDERS[provider] : undefined;
-  if (load) return (await load())({ model: id.join(":") || undefined });
+  if (load) return (await load())({ model: id.join(":") || undefined, baseURL });
   const known = Object.keys(PROVIDERS).join(", ");
   throw new PreactError("invalid_option", `--model ${name} names no provider. Begin it with one of: ${known}.`);
 }

@@ -18,6 +18,16 @@ export async function readText(path: string, encoding?: string, advice = "Save i
   }
 }
 
+/** The parser's own message is left out, since it quotes the text, which may hold a session's cookie. */
+export function parseJson(text: string, source: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const where = / at position \d+.*/.exec(messageOf(error))?.[0] ?? "";
+    throw new PreactError("invalid_option", `${source} is not JSON${where}. Correct it.`);
+  }
+}
+
 export function writeText(path: string, text: string): void {
   try {
     writeFileSync(path, text);

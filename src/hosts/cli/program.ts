@@ -39,7 +39,7 @@ export function createProgram({ stdout, stderr }: Streams, lazy: Lazy): Command 
     .description("do a task, or do it for every row of a file")
     .argument("<goal>", "in plain words, or with a {slot} for each parameter or column")
     .option("--dry-run", "show what would be done, and stop before the first commit")
-    .option("--key <key>", "the same key never commits twice (default with --rows: from the goal and the file's name)")
+    .option("--key <key>", "the same key never commits twice (default with --rows: from the goal and the app)")
     .optionsGroup("Rows:")
     .option("--rows <file>", "CSV or JSON Lines, whose columns fill the slots; run it again to resume")
     .option("--results <file>", ".csv or .jsonl (default: beside the rows, as NAME.results.csv)")
@@ -181,7 +181,11 @@ function withValues(command: Command): Command {
 }
 
 function withBrowser(command: Command, model?: "model"): Command {
-  if (model) command.option("--model <provider[:id]>", "anthropic, openai, gemini or local, to learn and to heal");
+  if (model) {
+    command
+      .option("--model <provider[:id]>", "anthropic, openai, gemini or local, to learn and to heal")
+      .option("--base-url <url>", "the server of --model, such as http://127.0.0.1:11434/v1");
+  }
   return command
     .option("--headed", "show the browser")
     .option("--storage-state <file>", "a signed-in session, as Playwright saves one");

@@ -6,12 +6,18 @@ import { asCommands } from "../tools/advice.js";
 import { writeText } from "./files.js";
 import { isJsonLines, type Sheet } from "./rows.js";
 
+export function wasDoneEarlier({ status, steps }: RowResult): boolean {
+  return status === "succeeded" && steps.length === 0;
+}
+
 /** `results` are by the rows' indexes. A row with none is pending. */
 export function writeResults(path: string, sheet: Sheet, results: ReadonlyMap<number, RowResult>): void {
   const records = sheet.rows.map(({ line, values }, index) => {
-    const { status = "pending", verified = false, outputs = {}, key, error } = results.get(index) ?? {};
+    const result = results.get(index);
+    const { status = "pending", verified = false, outputs = {}, key, error } = result ?? {};
+    const earlier = result !== undefined && wasDoneEarlier(result);
     const failure = error && { code: error.code, message: asCommands(error.message) };
-    return { line, values, status, verified, outputs, key, error: failure };
+    return { line, values, status, verified, earlier, outputs, key, error: failure };
   });
   if (isJsonLines(path)) {
     writeText(path, records.map((record) => `${JSON.stringify(record)}\n`).join(""));
@@ -20,17 +26,18 @@ export function writeResults(path: string, sheet: Sheet, results: ReadonlyMap<nu
 
   const inputs = Object.keys(sheet.rows[0]?.values ?? {});
   const outputNames = [...new Set(records.flatMap(({ outputs }) => Object.keys(outputs)))];
-  const table = records.map(({ line, values, status, verified, outputs, key, error }) => [
+  const table = records.map(({ line, values, status, verified, earlier, outputs, key, error }) => [
     line,
     ...inputs.map((name) => [values[name]].flat().join(", ")),
     status,
     String(verified),
+    String(earlier),
     ...outputNames.map((name) => outputText(outputs[name] ?? "")),
     error?.code,
     error?.message,
     key,
   ]);
-  const header = ["line", ...inputs, "status", "verified", ...outputNames, "error", "message", "key"];
+  const header = ["line", ...inputs, "status", "verified", "earlier", ...outputNames, "error", "message", "key"];
   // Without the mark, Excel reads UTF-8 as the local code page.
   const options = { delimiter: sheet.delimiter, bom: true, quoted_string: true, escape_formulas: true };
   writeText(path, stringify([header, ...table], options));

@@ -1,11 +1,11 @@
 // From flags and the config file to a run's options.
-import { messageOf, PreactError } from "../../core/errors.js";
+import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import { checkSchema } from "../../core/skill.js";
 import { type Check, type Params, secret } from "../../index.js";
 import type { TaskOptions } from "../tools/index.js";
 import type { Context } from "./context.js";
-import { readText } from "./files.js";
+import { parseJson, readText } from "./files.js";
 
 export interface TaskFlags {
   start?: string;
@@ -63,11 +63,5 @@ function split(pair: string): [name: string, value: string] {
 
 async function checkIn(source: string): Promise<Check> {
   const text = source.trimStart().startsWith("{") ? source : await readText(source);
-  let data: unknown;
-  try {
-    data = JSON.parse(text);
-  } catch (error) {
-    throw new PreactError("invalid_option", `--check is not JSON: ${messageOf(error)}. Correct it.`);
-  }
-  return check(checkSchema, data, "check in --check");
+  return check(checkSchema, parseJson(text, "--check"), "check in --check");
 }

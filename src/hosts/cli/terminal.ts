@@ -1,6 +1,7 @@
 // All that the command prints goes through here. Results go to standard output, and narration to standard error.
 import { createInterface } from "node:readline/promises";
 import type { Readable, Writable } from "node:stream";
+import { asCommands } from "../tools/advice.js";
 
 export interface Streams {
   stdin: Readable & { isTTY?: boolean };
@@ -25,6 +26,12 @@ export function table(rows: (string | number)[][]): string {
   return texts.map((row) => lineOf(row).trimEnd()).join("\n");
 }
 
+/** For `JSON.stringify`. It passes over outputs and values, which are the user's own text. */
+function withCommands(this: object, name: string, value: unknown): unknown {
+  if (name === "message" && "code" in this && typeof value === "string") return asCommands(value);
+  return name === "notes" && "status" in this && Array.isArray(value) ? value.map(String).map(asCommands) : value;
+}
+
 export class Terminal {
   readonly streams: Streams;
   readonly isJson: boolean;
@@ -36,7 +43,7 @@ export class Terminal {
 
   /** The command's result: `data` under --json, as one line, and otherwise `text`. */
   result(data: unknown, text: string): void {
-    this.streams.stdout.write(`${inert(this.isJson ? JSON.stringify(data) : text)}\n`);
+    this.streams.stdout.write(`${inert(this.isJson ? JSON.stringify(data, withCommands) : text)}\n`);
   }
 
   say(text: string): void {

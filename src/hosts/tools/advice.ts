@@ -11,6 +11,7 @@ const COMMANDS: [RegExp, (...found: string[]) => string][] = [
   [/Pass params: \{ (\S+): secret\(…\) \}/g, (name) => `Pass --secret ${name}=VARIABLE`],
   [/Pass params: \{ (\S+): … \}/g, (name) => `Pass --param ${name}=VALUE`],
   [/pass allow: \["([^"]*)"\]/g, (app) => `pass --allow ${word(app)}`],
+  [/agent\.skills\.list\(\) shows/g, () => "preact-sdk skills list shows"],
   [/Run it once with a doer and a verifier to learn one/g, () => "Teach it with preact-sdk teach, or give --model"],
 ];
 

@@ -52,7 +52,7 @@ export function toolOf(agent: Agent, skill: SkillEntry, defaults: Defaults): Ski
   );
   const schema = z.strictObject(Object.fromEntries(fields));
   const { $schema, ...inputSchema } = z.toJSONSchema(schema);
-  const commits = allSteps(skill.steps).some(({ commit, type }) => commit || /^(call|tool|ask)$/.test(type));
+  const commits = mayCommit(skill);
   const sentences = [
     `${goal} (in ${app}).`,
     outputs.length > 0 && `It gives: ${outputs.join(", ")}.`,
@@ -82,6 +82,10 @@ export function toolOf(agent: Agent, skill: SkillEntry, defaults: Defaults): Ski
     skill,
     execute,
   };
+}
+
+export function mayCommit({ steps }: SkillEntry): boolean {
+  return allSteps(steps).some(({ commit, type }) => commit || /^(call|tool|ask)$/.test(type));
 }
 
 export function startOf({ app, start = "" }: SkillEntry): string {

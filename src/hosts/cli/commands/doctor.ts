@@ -26,7 +26,7 @@ export async function doctor(context: Context): Promise<number> {
       throw new Error(`${process.version} is too old. Install Node.js ${OLDEST_NODE} or later.`);
     }),
     examine("store", true, async () => {
-      const { problems } = await agent.store.list(context.flags.scope ?? context.config.scope ?? "default");
+      const { problems } = await agent.store.list(context.scope);
       if (problems[0]) throw problems[0];
       return `skills: ${(await agent.skills.list()).length}`;
     }),

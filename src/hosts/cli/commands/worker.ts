@@ -1,4 +1,5 @@
 // preact-sdk worker: runs the rows that `run --queue` sends.
+import { asCommands } from "../../tools/advice.js";
 import type { Context } from "../context.js";
 import { oneLine } from "../report.js";
 import { type TaskFlags, taskOptions } from "../task.js";
@@ -12,7 +13,7 @@ export async function worker(context: Context<TaskFlags & { queue?: string }>): 
   agent.on("end", (result) =>
     terminal.result(
       result,
-      oneLine(`${result.status} ${JSON.stringify(result.params)} ${result.error?.message ?? ""}`),
+      oneLine(`${result.status} ${JSON.stringify(result.params)} ${asCommands(result.error?.message ?? "")}`),
     ),
   );
   terminal.say("Waiting for jobs. Ctrl-C stops once the one under way is done.");

@@ -2,11 +2,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, it, onTestFinished } from "vitest";
+import { idIn } from "../providers/vendors/listed.js";
+import { localDialect } from "../providers/vendors/local.js";
+import { KEY, serveVendor } from "../providers/vendors/server.js";
 import { CHECK, scratch, serveDesk } from "./desk.js";
 
 const BIN = fileURLToPath(new URL("../../bin/preact-sdk.js", import.meta.url));
@@ -34,7 +38,7 @@ it("--help loads no package but the argument parser", async () => {
   expect(new Set(err.match(/(?<=node_modules\/)[^/]+/g))).toEqual(new Set(["commander"]));
 });
 
-it("a taught task is done once for each row, through Ctrl-C and kill -9", { timeout: 180_000 }, async () => {
+it("a taught task is done once for each row, through Ctrl-C and kill -9", async () => {
   const [desk, file] = [await serveDesk(), scratch()];
   const where = ["--start", desk.url, "--store", file("store")];
   const values = ["-p", "name=Globex", "-p", "city=Rome", "--check", JSON.stringify(CHECK)];
@@ -62,7 +66,61 @@ it("a taught task is done once for each row, through Ctrl-C and kill -9", { time
   expect(readFileSync(file("rows.results.csv"), "utf8").match(/"succeeded";"true"/g)).toHaveLength(6);
 });
 
-it("the official MCP client teaches a task as the doer, and replays it in one call", { timeout: 180_000 }, async () => {
+it("--model learns a goal in the session of --storage-state, and the next run needs no model", async () => {
+  const [desk, file] = [await serveDesk(), scratch()];
+  using vendor = await serveVendor(localDialect);
+  vendor.play = ({ text }) => {
+    if (desk.customers.length > 0) return { say: "Done." };
+    const steps = [
+      { do: "fill", id: idIn(text, "Name"), text: "Globex" },
+      { do: "fill", id: idIn(text, "City"), text: "Rome" },
+      { do: "click", id: idIn(text, "Add") },
+    ];
+    return { moves: [{ do: "call", name: "act", args: { steps } }] };
+  };
+  // The vendor wants a key, and a local server is sent none.
+  const keyless = createServer(async (request, response) => {
+    const options = { method: "POST", headers: { authorization: `Bearer ${KEY}` }, body: await text(request) };
+    const answer = await fetch(vendor.url + request.url, options);
+    response.writeHead(answer.status, { "content-type": "application/json" }).end(await answer.text());
+  });
+  await once(keyless.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void keyless.close());
+  const model = ["--model", "local:org/model:7b", "--base-url", `http://127.0.0.1:${keyless.address().port}/v1`];
+  desk.cookie = "session=1";
+  const cookie = { name: "session", value: "1", domain: "127.0.0.1", path: "/" };
+  const session = file("session.json", JSON.stringify({ cookies: [cookie], origins: [] }));
+  const shown = JSON.stringify({ is: "shown", target: { role: "status", name: "Added {name}" } });
+  const run = async (name, ...flags) => {
+    const where = ["--start", desk.url, "--store", file("store"), "--check", shown, "--json"];
+    const { code, out } = await launch(BIN, "run", GOAL, "-p", `name=${name}`, "-p", "city=Rome", ...where, ...flags);
+    return { code, ...JSON.parse(out) };
+  };
+
+  const learned = await run("Globex", "--storage-state", session, ...model);
+  expect([learned.error, learned.mode, vendor.requests[0].body.model]).toEqual([undefined, "doer", "org/model:7b"]);
+  expect(await run("Initech", "--storage-state", session)).toMatchObject({ code: 0, mode: "replay", modelCalls: 0 });
+  for (const bad of [file("absent.json"), file("bad.json", "{")])
+    expect(await run("Hooli", "--storage-state", bad)).toMatchObject({
+      code: 2,
+      error: { message: expect.stringContaining(bad) },
+    });
+  expect(desk.customers.map(({ name }) => name)).toEqual(["Globex", "Initech"]);
+});
+
+it("a batch that only reads gives today's values each time", async () => {
+  const [desk, file] = [await serveDesk(), scratch()];
+  const script = `export default async ({ page, read }) => {
+    await page.getByLabel("Name").fill("Globex");
+    await read(page.getByRole("heading"), "title");
+  };`;
+  const task = ["Look up {name}", "--start", desk.url, "--store", file("store"), "--json"];
+  await launch(BIN, "teach", ...task, "-p", "name=Globex", "--approve", "--script", file("teach.mjs", script));
+  const run = async () => JSON.parse((await launch(BIN, "run", ...task, "--rows", file("rows.csv", "name\nBob"))).out);
+  for (const { succeeded, earlier } of [await run(), await run()]) expect([succeeded, earlier]).toEqual([1, 0]);
+});
+
+it("the official MCP client teaches a task as the doer, and replays it in one call", async () => {
   const [desk, file] = [await serveDesk(), scratch()];
   async function connect() {
     const client = new Client({ name: "test", version: "1" }, { capabilities: { elicitation: {} } });
