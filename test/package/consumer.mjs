@@ -1,5 +1,6 @@
 // Runs in a project that has installed the package and nothing else. Its arguments are the entry points.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { createRequire } from "node:module";
 
 const require = createRequire(import.meta.url);
@@ -37,4 +38,21 @@ for (const load of [(specifier) => import(specifier), require]) {
   const { error } = await createAgent({ executor: playwright(), doer, store: memoryStore() }).run("Look");
   assert.equal(error.code, "missing_dependency");
   assert.match(error.message, /npm install playwright-core/);
+}
+
+const command = (...args) => spawnSync("node_modules/.bin/preact-sdk", args, { encoding: "utf8" });
+assert.match(command("--help").stdout, /Exit codes/);
+assert.match(command("skills", "list").stdout, /no skills/);
+assert.match(command("doctor").stdout, /npm install playwright-core/);
+const inPostgres = command("skills", "list", "--store", "postgres://127.0.0.1/never-reached");
+assert.match(inPostgres.stderr, /npm install pg/);
+
+for (const [name, peer] of [
+  ["anthropic", "@anthropic-ai/sdk"],
+  ["openai", "openai"],
+  ["gemini", "@google/genai"],
+  ["local", "openai"],
+]) {
+  const model = (await import(`preact-sdk/${name}`))[name]({ apiKey: "unused" });
+  await assert.rejects(model.ask({ prompt: "Hello" }), new RegExp(`npm install ${peer}`));
 }

@@ -25,6 +25,7 @@ export class AndroidExecutor implements Executor {
   readonly #device: Device;
 
   /** @hidden */
+  /** @internal */
   constructor(device: Device) {
     this.#device = device;
   }
