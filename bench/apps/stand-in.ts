@@ -12,7 +12,9 @@ export type Gesture =
   | [type: "drag", at: Sought, to: Sought]
   | [type: "type" | "key", text: string];
 
-const FIND_MS = 8000;
+/** As long as Playwright itself waits for an element. */
+const LOAD_MS = 30_000;
+const REACT_MS = 8000;
 
 /** Makes the gestures in order. Called in to heal, it skips one for each step that replay has done. */
 export function standIn(page: Page, gestures: () => Gesture[] | Promise<Gesture[]>): Doer {
@@ -36,7 +38,7 @@ export function locatorOf(page: Page, sought: Sought): Locator {
 async function canFollow(page: Page, next: Gesture | undefined): Promise<boolean> {
   if (!next || next[0] === "type" || next[0] === "key") return true;
   return locatorOf(page, next[1])
-    .waitFor({ timeout: FIND_MS })
+    .waitFor({ timeout: REACT_MS })
     .then(
       () => true,
       () => false,
@@ -46,8 +48,8 @@ async function canFollow(page: Page, next: Gesture | undefined): Promise<boolean
 async function make(page: Page, session: Session, gesture: Gesture): Promise<unknown> {
   async function pointOn(sought: Sought): Promise<{ x: number; y: number }> {
     const locator = locatorOf(page, sought);
-    await locator.scrollIntoViewIfNeeded({ timeout: FIND_MS });
-    const deadline = performance.now() + FIND_MS;
+    await locator.scrollIntoViewIfNeeded({ timeout: LOAD_MS });
+    const deadline = performance.now() + REACT_MS;
     while (!(await locator.evaluate(isUncovered)) && performance.now() < deadline) await sleep(50);
     await session.observe();
     const box = await locator.boundingBox();

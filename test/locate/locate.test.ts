@@ -101,3 +101,19 @@ test("a step whose target has only moved is the same action", () => {
   const at = (box) => ({ type: "click", intent: "Save", target: { role: "button", name: "Save", hints: { box } } });
   expect(actionOf(at("0 0 60 20"))).toEqual(actionOf(at("0 90 60 20")));
 });
+
+test("a nameless icon is ranked by the words of its attributes, wherever they have moved", () => {
+  const icon = (ref, x, attributes) => ({
+    ref,
+    role: "button",
+    name: "",
+    attributes,
+    box: { x, y: 0, width: 24, height: 24 },
+  });
+  const screenOf = (...elements) => Tree.of({ location: "", size: { width: 800, height: 600 }, elements });
+  const old = icon("old", 300, { class: "bar-search", href: "/find?session=ab12cd&by=ann@example.com" });
+  const hints = lookOf(screenOf(old), old);
+  expect(hints.terms).toBe("find session by bar search");
+  const now = screenOf(icon("language", 310, { id: "languageToggle" }), icon("search", 260, { id: "searchToggle" }));
+  expect(nearest(now, { role: "button", name: "", hints }, {}, 1)[0].ref).toBe("search");
+});

@@ -3,34 +3,36 @@ import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Target } from "../skill.js";
 import { essence, fill } from "../template.js";
+import { controlOf } from "./ground.js";
 import { nameOf } from "./labels.js";
-import { inRecord } from "./locate.js";
+import { destinationOf, inRecord } from "./locate.js";
 import { CONTROLS } from "./roles.js";
 import { isKin, STABLE_ATTRIBUTES, wordsOf } from "./similarity.js";
 import type { Tree } from "./tree.js";
 
 /** How much each kind of agreement counts. All but the last are fitted by bench/similo. */
 export const WEIGHTS = {
-  label: 2,
-  words: 1.9,
-  letters: 2.1,
-  opening: 0.5,
-  blank: 1.8,
-  role: 0.5,
-  kin: 0.7,
+  label: 1.2,
+  words: 1.4,
+  letters: 1.7,
+  opening: 1.6,
+  blank: 0.9,
+  role: 0.6,
+  kin: 1,
   control: 0.8,
-  attribute: 0.2,
-  id: 1.3,
-  address: 1.1,
-  destination: 0.9,
-  style: 1.5,
-  place: 1,
-  nesting: 2.6,
-  spot: 1.5,
+  part: 0.2,
+  attribute: 1.1,
+  terms: 2.4,
+  rarest: 2,
+  destination: 1.5,
+  place: 0.8,
+  nesting: 1.6,
+  spot: 1.2,
   across: 1.4,
-  down: 3.4,
-  width: 2.5,
-  height: 0.1,
+  down: 1.1,
+  near: 1.3,
+  width: 1.1,
+  height: 0.2,
   record: 4,
 };
 
@@ -39,14 +41,18 @@ export type Likeness = Record<keyof typeof WEIGHTS, number>;
 
 /** An element that has moved this far is half as like its old self in position. */
 const HALF_DISTANCE = 100;
+/** About a screenful: by this far up or down, an element is in another part of the page. */
+const FAR_DISTANCE = 1000;
 const MAX_TEXT_LENGTH = 200;
+const MAX_TERMS = 24;
+const NAMING_ATTRIBUTES = ["data-testid", "id", "name", "icon", "href", "class"];
 
 /** The hints that say how an element looks and where it is. Too fickle to identify it, they serve to rank. */
 export function lookOf(tree: Tree, element: ScreenElement): Record<string, string> {
   const { x, y, width, height } = element.box;
-  const style = element.attributes?.class;
+  const terms = termsOf(element).join(" ");
   return {
-    ...(style && !style.includes("{") && { class: style }),
+    ...(terms && { terms }),
     place: placeOf(tree, element),
     box: [x, y, width, height].map(Math.round).join(" "),
   };
@@ -73,18 +79,20 @@ export function likenesses(tree: Tree, target: Target, values: Values): [ScreenE
 
   const { elements } = tree.screen;
   const names = elements.map((element) => nameOf(tree, element));
-  const having = (key: string): (string | undefined)[] => elements.map(({ attributes }) => attributes?.[key]);
   const words = overlaps(names, label);
   const letters = overlaps(names, label, triplesOf);
   const [opening] = wordsOf(label);
-  const ids = overlaps(having("id"), hints.id, triplesOf);
-  const addresses = overlaps(having("href"), hints.href);
-  const styles = overlaps(having("class"), hints.class);
+  // A word may move from a class to an id, or from an address to the label, so all are pooled.
+  const pooled = elements.map((element, index) => [...termsOf(element), names[index]].join(" "));
+  const pool = [hints.terms, label].join(" ");
+  const terms = overlaps(pooled, pool);
+  const rarest = rarities(pooled, pool);
   const lines = elements.map((element) => placeOf(tree, element));
   const places = overlaps(lines, hints.place);
 
   return elements.map((element, index) => {
     const { role, box, attributes = {} } = element;
+    const href = destinationOf(element);
     const likeness = {
       label: Number(label !== "" && essence(names[index] ?? "") === essence(label)),
       words: words[index] ?? 0,
@@ -94,22 +102,30 @@ export function likenesses(tree: Tree, target: Target, values: Values): [ScreenE
       role: Number(role === target.role),
       kin: Number(isKin(role, target.role)),
       control: Number(CONTROLS.has(role)),
+      part: Number(controlOf(tree, element) !== element),
       attribute: Number(STABLE_ATTRIBUTES.some((key) => hints[key] && hints[key] === attributes[key])),
-      id: ids[index] ?? 0,
-      address: addresses[index] ?? 0,
-      destination: Number(hints.href !== undefined && pageOf(hints.href) === pageOf(attributes.href ?? "")),
-      style: styles[index] ?? 0,
+      terms: terms[index] ?? 0,
+      rarest: rarest[index] ?? 0,
+      destination: Number(hints.href !== undefined && href !== undefined && pageOf(hints.href) === pageOf(href)),
       place: places[index] ?? 0,
       nesting: Number(lines[index] === hints.place),
       spot: closeness(Math.hypot(box.x - x, box.y - y), 0),
       across: closeness(box.x, x),
       down: closeness(box.y, y),
+      near: Math.exp(-Math.abs(box.y - y) / FAR_DISTANCE) || 0,
       width: ratio(box.width, width),
       height: ratio(box.height, height),
       record: Number(inTheRecord.has(element)),
     };
     return [element, likeness];
   });
+}
+
+/** The words that its developers gave the element. A piece that may be a record's or a session's own is left out. */
+function termsOf({ attributes = {} }: ScreenElement): string[] {
+  const pieces = NAMING_ATTRIBUTES.flatMap((key) => attributes[key]?.split(/[\s/?&=#]/) ?? []);
+  const lasting = pieces.filter((piece) => !/[\d@{%]|\p{L}{20}/u.test(piece)).join(" ");
+  return [...new Set(wordsOf(lasting.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " ")))].slice(0, MAX_TERMS);
 }
 
 /** The roles of what the element is in, from the outermost. */
@@ -132,6 +148,14 @@ function overlaps(texts: (string | undefined)[], wanted = "", split = wordsOf): 
     words.reduce((sum, word) => sum + Math.log(1 + texts.length / (counts.get(word) ?? texts.length)), 0);
   const whole = weigh([...sought]);
   return lists.map((words) => (2 * weigh(words.filter((word) => sought.has(word)))) / (whole + weigh(words)));
+}
+
+/** For each text, how rare the rarest word is that it shares with the wanted one: 1 if no other text has it. */
+function rarities(texts: string[], wanted: string): number[] {
+  const sought = new Set(wordsOf(wanted));
+  const shared = texts.map((text) => [...sought.intersection(new Set(wordsOf(text.slice(0, MAX_TEXT_LENGTH))))]);
+  const holders = Map.groupBy(shared.flat(), (word) => word);
+  return shared.map((words) => Math.max(0, ...words.map((word) => (holders.get(word)?.length ?? 1) ** -0.5)));
 }
 
 /** Runs of three letters, by which "Video" is like "Videos". */
