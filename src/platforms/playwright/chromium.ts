@@ -38,14 +38,20 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
       return unwrap(await session.send("Runtime.callFunctionOn", request)).value;
     },
   );
-  session.on("Page.frameNavigated", ({ frame }) => frame.id === mainFrame && forget());
+  // A document that we open is reported twice, and the second report would throw away a good handle.
+  let loader: string | undefined;
+  const arrive = (loaderId: string | undefined): void => {
+    if (loaderId && loaderId !== loader) forget();
+    loader = loaderId ?? loader;
+  };
+  session.on("Page.frameNavigated", ({ frame }) => frame.id === mainFrame && arrive(frame.loaderId));
 
   return {
     call,
     async open(url): Promise<void> {
       const { errorText, loaderId } = await session.send("Page.navigate", { url });
       if (errorText && !/RESPONSE_CODE_FAILURE/.test(errorText)) throw new Error(`${errorText} at ${url}`);
-      if (loaderId) forget();
+      arrive(loaderId);
     },
     async click({ x, y }, { button = "left", count = 1, modifiers = [], holdMs = 0 }): Promise<void> {
       const common = { x, y, modifiers: modifiers.reduce((bits, name) => bits | MODIFIER_BITS[name], 0) };
