@@ -14,9 +14,12 @@ const ALWAYS_READ = new RegExp(
     ` (role="(${[...SINGULAR_ROLES].join("|")}|columnheader)|contenteditable|aria-(labelledby|busy|invalid))`,
     '<(?!button|a )[^>]* class="[^"]*(error|danger|invalid)',
     String.raw`>\s*(loading|saving|sending|processing|searching|working|please wait)`,
+    // An entry of a pager.
+    String.raw`^<li[^>]*>(<[^>]*>|&\w+;|[^\p{L}<&]|go|to|page|next|prev(ious)?)*$`,
     // A row of headers, which names the columns.
     "^<tr(?![^]*<td)",
   ].join("|"),
+  "u",
 );
 
 interface Row {

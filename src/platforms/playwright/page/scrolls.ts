@@ -1,6 +1,8 @@
 // Whether scrolling may bring a list other rows. Trying it would cost every step on a long page a tenth of a second.
 
 const LIST = "table, ul, ol, [role=table], [role=grid], [role=treegrid], [role=list], [role=feed]";
+/** No window on a list holds so many rows, so there are no gaps between them to look for. */
+const MAX_MEASURED = 500;
 
 /** It may if it scrolls in a box of its own, keeps room for rows that it lacks, or is a feed. */
 export function mayShowOthers(row: HTMLElement): boolean {
@@ -8,14 +10,20 @@ export function mayShowOthers(row: HTMLElement): boolean {
   if (!list) return false;
   if (list.matches("[role=feed], [aria-rowcount='-1']")) return true;
   const { length } = list.textContent;
-  const filled = [...(row.parentElement?.children ?? [])].reduce(
-    (sum, each) => sum + (each.textContent ? each.getBoundingClientRect().height : 0),
-    0,
-  );
+  const filled = filledBy([...(row.parentElement?.children ?? [])]);
   for (let at = row.parentElement; at && at.textContent.trim().length <= length; at = at.parentElement) {
     if (at.scrollHeight > at.clientHeight + row.offsetHeight && /auto|scroll/.test(getComputedStyle(at).overflowY))
       return true;
     if (at.scrollHeight > filled + innerHeight) return true;
   }
   return false;
+}
+
+/** The height that the rows take up, less that of empty ones, which only keep room. */
+function filledBy(rows: Element[]): number {
+  const hasText = (row: Element): boolean => row.textContent !== "";
+  if (rows.length <= MAX_MEASURED)
+    return rows.filter(hasText).reduce((sum, row) => sum + row.getBoundingClientRect().height, 0);
+  const [first, last] = [rows.find(hasText), rows.findLast(hasText)].map((row) => row?.getBoundingClientRect());
+  return first && last ? last.bottom - first.top : 0;
 }
