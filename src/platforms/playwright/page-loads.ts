@@ -15,13 +15,13 @@ const KEPT = 100;
 const kept = new WeakMap<Page, Dispatcher[]>();
 
 /** Counts the page's loads as a run's, until the returned function is called. */
-export function claimLoads(page: Page): () => void {
+export function claimLoads(page: Page, keep: number = KEPT): () => void {
   const held = dispatcherOf(page)?._dispatchers;
   const earlier = held?.size ?? 0;
   return () => {
     const made = held?.values().drop(earlier) ?? [];
     const loads = [...(kept.get(page) ?? []), ...made].filter(({ _object }) => _object.isNavigationRequest?.());
-    for (const load of loads.splice(0, loads.length - KEPT)) if (!load._disposed) load._dispose("gc");
+    for (const load of loads.splice(0, loads.length - keep)) if (!load._disposed) load._dispose("gc");
     kept.set(page, loads);
   };
 }
