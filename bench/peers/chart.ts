@@ -1,8 +1,8 @@
 // The README's chart: each contender's time as a share of the script's. A row for a group, a column for a latency.
 import { CONTENDERS, NAMES, type Name } from "./contenders/index.js";
-import { byLatency, countOf, GROUPS, type Run, ratioOf } from "./figures.js";
+import { byLatency, GROUPS, type Run, ratioOf } from "./figures.js";
 
-const [MARGIN, LABELS, COLUMN, TOP, LINE, UNIT] = [24, 160, 310, 104, 20, 110];
+const [MARGIN, LABELS, COLUMN, TOP, LINE, UNIT] = [24, 160, 320, 104, 20, 90];
 /** A longer bar is cut short, in units of the script's time. */
 const LONGEST = 2;
 const GROUP_HEIGHT = (NAMES.length + 1.8) * LINE;
@@ -49,14 +49,12 @@ export function chartOf(runs: Run[]): string {
 function bar(runs: Run[], name: Name, x: number, y: number): string {
   const ratio = ratioOf(runs, name, ["script"]);
   const length = Math.round(Math.min(ratio || 0, LONGEST) * UNIT);
-  const faults = (["loud", "silently wrong"] as const)
-    .filter((verdict) => countOf(runs, name, verdict) > 0)
-    .map((verdict) => `${countOf(runs, name, verdict)} ${verdict}`);
-  const label = [...(ratio ? [`${ratio.toFixed(ratio > LONGEST ? 1 : 2)}×`] : []), ...faults].join(", ");
+  const failures = runs.filter(({ contender, verdict }) => contender === name && verdict !== "right").length;
+  const label = (ratio ? `${ratio.toFixed(ratio > LONGEST ? 1 : 2)}× ` : "") + (failures ? `(${failures} failed)` : "");
   return [
     `<rect class="${CLASSES[name] ?? ""}" x="${x}" y="${y - 12}" width="${length}" height="14" rx="2"/>`,
     ratio > LONGEST ? `<path class="cut" d="M${x + length - 20} ${y + 4}l6 -18m1 18l6 -18"/>` : "",
-    text(x + length + 6, y, label, CLASSES[name] ?? ""),
+    text(x + length + 6, y, label.trim(), CLASSES[name] ?? ""),
   ].join("");
 }
 
