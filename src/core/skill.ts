@@ -14,7 +14,15 @@ const record = z.strictObject({
   /** For a card with no role: how many containers that add text lie between it and the target, itself included. */
   depth: z.int().min(1).optional(),
   /** Texts that the record must show, each in the column or field where it was seen. */
-  has: z.array(z.strictObject({ text: z.string(), field: z.string().optional(), anyCase: z.boolean().optional() })),
+  has: z.array(
+    z.strictObject({
+      text: z.string(),
+      field: z.string().optional(),
+      /** The fields whose texts could be taken for this one, in order. They tell which is which after a redesign. */
+      among: z.array(z.string()).optional(),
+      anyCase: z.boolean().optional(),
+    }),
+  ),
   /** The list that holds it. If that is there and the record is not, the input is at fault and not the skill. */
   list: container.optional(),
 });

@@ -51,9 +51,8 @@ export function actionOf({ intent, before, after, commit, writes, ...action }: S
 
 /** Hints say how a target looked on the day, and two steps that differ only in those are the same. */
 export function withoutHints<Data extends object>(data: Data): Data {
-  return JSON.parse(
-    JSON.stringify(data, (key, value) => (key === "hints" && typeof value === "object" ? undefined : value)),
-  );
+  const isHint = (key: string, value: unknown): boolean => /^(hints|among)$/.test(key) && typeof value === "object";
+  return JSON.parse(JSON.stringify(data, (key, value) => (isHint(key, value) ? undefined : value)));
 }
 
 /** The templates through which parameters steer what a step does. */

@@ -1,5 +1,5 @@
 // Which record an element belongs to, and which of the goal's words and values name that record.
-import { dataIn, dataOf, fieldOf, levelsAround, recordOf } from "../locate/records.js";
+import { dataIn, dataOf, fieldOf, levelsAround, recordOf, rivalsOf } from "../locate/records.js";
 import { CELLS, CHROME, DIALOGS, FIELDS, LISTS, PRESSABLES, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import type { ScreenElement } from "../screen.js";
@@ -78,7 +78,11 @@ function keyOf(subject: Subject, { record, identity }: Candidate, datum: ScreenE
   const data = dataOf(datum);
   const isOwnName = isOwn && datum !== record;
   const text = wording.shown(data, isOwnName ? nameValues : wording.values);
-  const key = (parts: Key): Key => withoutBlanks({ ...parts, field: fieldOf(tree, datum) });
+  const key = (parts: Key): Key => {
+    const field = fieldOf(tree, datum);
+    const among = field === undefined ? [] : rivalsOf(tree, record, datum).map((each) => fieldOf(tree, each) ?? "");
+    return withoutBlanks({ ...parts, field, among: among.length > 1 ? among : undefined });
+  };
   if (slotsOf(text).length > 0)
     return key({ text: anyNumbers(aroundValues(text, (piece) => wording.mentions(piece))) });
   const recased = Object.keys(wording.values).find(

@@ -64,11 +64,14 @@ export function namesRecord({ name, label, attributes = {}, record }: Target): b
 export function lacksRecord(tree: Tree, target: Target, values: Values): boolean {
   const { record } = target;
   if (!record || !namesRecord(target)) return false;
-  if (record.has.length > 0 && !record.depth && tree.withRole(record.role).some(recordMatcher(tree, record, values))) {
-    return false;
-  }
+  const mayBeIt = recordMatcher(tree, record, values, true);
+  if (record.has.length > 0 && !record.depth && tree.withRole(record.role).some(mayBeIt)) return false;
+  const isIt = recordMatcher(tree, record, values);
+  const alike = lookAlikes(tree, target, values);
+  const cards = record.depth ? alike.flatMap((each) => recordOf(tree, each, record) ?? []) : [];
+  if (cards.some((card) => mayBeIt(card) && !isIt(card))) return false;
   const hasList = record.list && tree.withRole(record.list.role).some(containerMatcher(tree, record.list, values));
-  return hasList || lookAlikes(tree, target, values).length > 0;
+  return hasList || alike.length > 0;
 }
 
 /** The dialog that shuts the element out, if one does. */

@@ -66,18 +66,56 @@ export function fieldOf(tree: Tree, element: ScreenElement): string | undefined 
   return part.role === "heading" ? part.role : `${part.role} ${parts.indexOf(part) + 1} of ${parts.length}`;
 }
 
-/** A test for records that show every text of the identity, each in its field if the record has that field. */
-export function recordMatcher(tree: Tree, { has }: RecordIdentity, values: Values): (record: ScreenElement) => boolean {
-  const keys = has.map((key) => ({ field: key.field, matches: keyMatcher(key, values) }));
+/**
+ * A test for records that show every text of the identity, each in its field. `ifUnsure` is the answer for a text that
+ * may or may not be in its field, after a redesign.
+ */
+export function recordMatcher(
+  tree: Tree,
+  { has }: RecordIdentity,
+  values: Values,
+  ifUnsure = false,
+): (record: ScreenElement) => boolean {
+  const keys = has.map((key) => ({ key, matches: keyMatcher(key, values) }));
   return (record) => {
     const data = dataIn(tree, record);
-    return keys.every(({ field, matches }) => {
+    return keys.every(({ key: { field, among = [] }, matches }) => {
       const found = data.filter((each) => matches(dataOf(each)));
       if (found.length === 0 || field === undefined) return found.length > 0;
       const isInField = (each: ScreenElement): boolean => fieldOf(tree, each) === field;
-      return found.some(isInField) || !tree.subtree(record).some(isInField);
+      if (found.some(isInField)) return true;
+      if (tree.subtree(record).some(isInField)) return false;
+      return found.some((datum) => isFieldRenamed(tree, record, datum, field, among) ?? ifUnsure);
     });
   };
+}
+
+/** The texts of a record that could be taken for this one, itself included: words for words, and figures for figures. */
+export function rivalsOf(tree: Tree, record: ScreenElement, datum: ScreenElement): ScreenElement[] {
+  const hasWords = (each: ScreenElement): boolean => /\p{L}/u.test(dataOf(each));
+  const isValue = (each: ScreenElement): boolean => tree.children(each).length === 0 && !each.name.endsWith(":");
+  return dataIn(tree, record).filter((each) => each === datum || (isValue(each) && hasWords(each) === hasWords(datum)));
+}
+
+/** Whether the datum is in what has become of a field that the record no longer has. Nothing if that cannot be told. */
+function isFieldRenamed(
+  tree: Tree,
+  record: ScreenElement,
+  datum: ScreenElement,
+  field: string,
+  among: string[],
+): boolean | undefined {
+  const now = fieldOf(tree, datum) ?? "";
+  if (among.includes(now)) return false;
+  const rivals = rivalsOf(tree, record, datum);
+  const fields = rivals.map((each) => fieldOf(tree, each) ?? "");
+  // Every other text is where one was before, and no other field has gone that this one could be.
+  const isLeftOver = fields.every((each) => each === now || among.includes(each));
+  if (isLeftOver && among.every((each) => each === field || fields.includes(each))) return true;
+  // With no header or label to say what a text is, its place does.
+  const place = Math.max(0, among.indexOf(field));
+  const isLabelled = now.endsWith(":") || columnOf(tree, datum) !== undefined;
+  return (!isLabelled && rivals[place] === datum && (place === 0 || rivals.length === among.length)) || undefined;
 }
 
 function keyMatcher({ text, anyCase }: RecordIdentity["has"][number], values: Values): (data: string) => boolean {

@@ -33,7 +33,7 @@ function generalise(known: Program, program: Program, { goal, values }: Recordin
   while (slot in program.params || slot in values || program.outputs.includes(slot)) slot += "_";
 
   function merge(a: unknown, b: unknown, field: string, role?: unknown): unknown {
-    if (isDeepStrictEqual(a, b)) return b;
+    if (isDeepStrictEqual(a, b) || field === "among") return b;
     if (field === "hints")
       return Object.fromEntries(Object.entries(b ?? {}).filter(([key, hint]) => Object(a)[key] === hint));
     if (typeof a === "string" && typeof b === "string") {
