@@ -14,6 +14,7 @@ const BENCHMARKS = [
   "arena",
   "ablation",
   "perturb",
+  "hardening",
   "scale",
   "tokens",
   "vision",

@@ -1,5 +1,5 @@
 // A world's screens, and the log of what was really done in it.
-import { type Content, type Form, type Widget, widgets as ui } from "preact-sdk/testing";
+import { type Content, type Form, widgets as ui, type Widget } from "preact-sdk/testing";
 import type { Account, Column, World } from "./world.js";
 
 export interface Deed {
@@ -82,7 +82,9 @@ export class App {
         ? [ui.checkbox("Select", this.#ticked.has(account), tick)]
         : flow === "page"
           ? [opener("Details", "")]
-          : verbs.map((verb) => (flow === "press" ? this.#commit(verb, () => [{ verb, account }]) : opener(verb, verb)));
+          : verbs.map((verb) =>
+              flow === "press" ? this.#commit(verb, () => [{ verb, account }]) : opener(verb, verb),
+            );
     const own = first && account.button !== "absent" && { ...first, disabled: account.button === "disabled" };
     let controls: Widget = { role: "generic", children: this.#ordered([own, ...others]) };
     for (let level = 0; level < wrappers; level++) controls = { role: "generic", children: [controls] };

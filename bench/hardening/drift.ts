@@ -39,9 +39,8 @@ export async function tryDrift(stage: Stage, seed: number, commitMs = 0): Promis
 
   stage.app = new App(taught);
   const lesson = await agent.run(goal, { start, params: paramsOf(taught, "first"), doer: teacher(taught, "first") });
-  if (lesson.skill?.status !== "draft")
-    throw new Error(`Seed ${seed} was not learned: ${lesson.error?.message ?? lesson.notes.join(" ")}`);
-  await agent.skills.approve(lesson.skill.id);
+  if (lesson.error) throw new Error(`The lesson of seed ${seed} failed: ${lesson.error.message}`);
+  if (lesson.skill?.status === "draft") await agent.skills.approve(lesson.skill.id);
 
   const app = new App(world);
   stage.app = app;

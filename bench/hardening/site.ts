@@ -66,7 +66,9 @@ export class Site implements AsyncDisposable {
 
   #html(contents: Content[] = []): string {
     return contents
-      .map((content) => (content ? this.#tag(typeof content === "string" ? { role: "text", name: content } : content) : ""))
+      .map((content) =>
+        content ? this.#tag(typeof content === "string" ? { role: "text", name: content } : content) : "",
+      )
       .join("");
   }
 

@@ -53,8 +53,11 @@ export class Dice {
 }
 
 const LAYOUTS = ["table", "labelled", "classed", "cards", "articles"] as const;
-const NAMES = `Acme Labs;Globex;Initech;O'Neil & Sons;Zoë Müller;王小明;Umbrella, Inc.;Stark (UK);Hooli;Studio 54;A.B. Dick
-Wayne-Tech;Vandelay;Soylent;Tyrell {x};Cyberdyne;Wonka;Monarch;Oscorp;Dunder Mifflin;<b>Bold</b>;Pied Piper`.split(/[;\n]/);
+const NAMES =
+  `Acme Labs;Globex;Initech;O'Neil & Sons;Zoë Müller;王小明;Umbrella, Inc.;Stark (UK);Hooli;Studio 54;A.B. Dick
+Wayne-Tech;Vandelay;Soylent;Tyrell {x};Cyberdyne;Wonka;Monarch;Oscorp;Dunder Mifflin;<b>Bold</b>;Pied Piper`.split(
+    /[;\n]/,
+  );
 const VERBS = ["Refund", "Archive", "Suspend", "Approve", "Delete", "Renew"];
 const HEADERS = { name: "Customer", partner: "Reseller", status: "Status", amount: "Amount", code: "Number" };
 const NEW_HEADERS = { name: "Client", partner: "Sold by", status: "State", amount: "Total", code: "Ref" };
@@ -101,7 +104,9 @@ export function randomWorld(dice: Dice): World {
 
 /** The accounts that the goal means, and that offer its deed. Only exactly one may be acted on. */
 export function meant({ accounts, wanted, onlyPaid }: World): Account[] {
-  return accounts.filter(({ name, status, button }) => name === wanted && button !== "absent" && (!onlyPaid || status === "Paid"));
+  return accounts.filter(
+    ({ name, status, button }) => name === wanted && button !== "absent" && (!onlyPaid || status === "Paid"),
+  );
 }
 
 /** Where nothing that shows says which text is which, not even a person could follow a change of order. */
@@ -119,7 +124,9 @@ const DRIFTS: Record<string, (world: World, dice: Dice) => unknown> = {
   unpaid: (world) => Object.assign(meant(world)[0] ?? {}, { status: "Open" }),
   locked: (world, dice) => Object.assign(meant(world)[0] ?? {}, { button: dice.pick(["absent", "disabled"]) }),
   alone: (world, dice) => (world.accounts = world.accounts.length > 0 ? [dice.pick(world.accounts)] : []),
-  columns: (world, dice) => saysWhichIsWhich(world) && (world.columns = dice.shuffled(world.columns)),
+  columns(world, dice) {
+    if (saysWhichIsWhich(world)) world.columns = dice.shuffled(world.columns);
+  },
   column(world, dice) {
     const added = dice.pick(["partner", "amount", "code", "status"] as const);
     const at = saysWhichIsWhich(world) ? dice.below(world.columns.length + 1) : world.columns.length;

@@ -11,6 +11,7 @@ import type { Params } from "./params.js";
 import type { RunResult } from "./result.js";
 import { isSecret } from "./secret.js";
 import { type Check, checkSchema } from "./skill.js";
+import { excessOf } from "./skill-size.js";
 import type { SkillStore } from "./store.js";
 import { slotsOf } from "./template.js";
 import type { Verifier, VerifierFunction } from "./verifier.js";
@@ -102,6 +103,7 @@ export const DEFAULT_BUDGET: Required<Budget> = { actions: 100, ms: 900_000, tok
 
 const MAX_GOAL_LENGTH = 20_000;
 const MAX_VALUE_LENGTH = 1_000_000;
+const MAX_ITEMS = 10_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 const fn = z.custom<() => unknown>((value) => typeof value === "function", "expected a function");
@@ -119,8 +121,8 @@ const doer = having("a doer", "run");
 const params = z.record(
   nameSchema,
   z.union(
-    [text, z.number(), z.boolean(), z.array(text), z.custom(isSecret)],
-    "expected text, a number, a boolean, a list of texts or secret()",
+    [text, z.number(), z.boolean(), z.array(text).max(MAX_ITEMS), z.custom(isSecret)],
+    `expected text of up to ${MAX_VALUE_LENGTH} characters, a number, a boolean, a list of up to ${MAX_ITEMS} texts or secret()`,
   ),
 );
 
@@ -187,7 +189,11 @@ export function checkAgentOptions(options: AgentOptions): void {
 export function checkRun(goal: string, options: RunOptions): void {
   check(goalSchema, goal, "goal");
   check(runOptions, options, "run options");
-  if (isCheck(options.verify)) check(checkSchema, options.verify, "check in verify");
+  if (isCheck(options.verify)) {
+    const excess = excessOf(options.verify);
+    if (excess) throw new PreactError("invalid_option", `The check in verify is too large: ${excess}. Use a function.`);
+    check(checkSchema, options.verify, "check in verify");
+  }
   const missing = slotsOf(goal).find((name) => !Object.hasOwn(options.params ?? {}, name));
   if (missing) {
     const advice = `Pass params: { ${missing}: … }, or write {{${missing}} to mean the braces themselves.`;

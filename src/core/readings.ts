@@ -2,6 +2,7 @@
 import type { ReadKind } from "./action.js";
 import { PreactError } from "./errors.js";
 import { columnOf, textOf } from "./locate/labels.js";
+import { pageControl } from "./locate/pager.js";
 import { CELLS, LISTS, RECORDS } from "./locate/roles.js";
 import type { Tree } from "./locate/tree.js";
 import type { Json } from "./params.js";
@@ -16,6 +17,12 @@ export function readingOf(tree: Tree, element: ScreenElement, kind: ReadKind | u
   if (reading !== undefined) return reading;
   const wanted = { number: "one number, written like 1,250.50", list: "a list", table: "a table with headers" }[kind];
   throw new PreactError("condition_failed", `the ${element.role} that was read is not ${wanted}.`);
+}
+
+/** Whether the list shows only some of its rows, and has a pager for the others. */
+export function hasPages(tree: Tree, list: ScreenElement): boolean {
+  const row = recordsIn(tree, list).at(-1);
+  return row !== undefined && (pageControl(tree, row, "next") ?? pageControl(tree, row, "previous")) !== undefined;
 }
 
 function itemsIn(tree: Tree, list: ScreenElement): string[] | undefined {

@@ -3,6 +3,8 @@ import type { Params, Values } from "./params.js";
 
 // With ESM and CJS copies of the package in one process, `instanceof` would lie.
 const BRAND: symbol = Symbol.for("preact-sdk.secret");
+/** The pattern that masks a much longer one cannot be compiled, and the engine's error would quote it. */
+const MAX = { characters: 8000, marks: 1000 };
 
 /** A value that is typed, and never shown or stored. Printing one prints nothing of it. */
 export interface Secret {
@@ -17,6 +19,7 @@ export function secret(value: string | (() => string | Promise<string>), options
     const advice = "If it comes from an environment variable, check that the variable is set.";
     throw new PreactError("invalid_option", `secret() takes text or a function, and got ${typeof value}. ${advice}`);
   }
+  if (typeof value === "string") checkLength(value);
   const reveal: Secret["reveal"] = typeof value === "function" ? value : () => value;
   const hidden = {
     origins: options.origins,
@@ -25,6 +28,12 @@ export function secret(value: string | (() => string | Promise<string>), options
     toString: () => "[secret]",
   };
   return Object.defineProperty(hidden, BRAND, { value: { isFixed: typeof value !== "function" } });
+}
+
+export function checkLength(value: string): void {
+  if (value.length <= MAX.characters && value.replace(/[a-z\d]/gi, "").length <= MAX.marks) return;
+  const limit = `${MAX.characters} characters, all but ${MAX.marks} of them ASCII letters and digits`;
+  throw new PreactError("invalid_option", `A secret may have ${limit}. Upload a longer one as a file.`);
 }
 
 export function isSecret(value: unknown): value is Secret {

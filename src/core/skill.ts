@@ -3,6 +3,7 @@ import { z } from "zod";
 import { clickOptions, nameSchema, READ_KINDS, spotSchema } from "./action.js";
 import { PreactError } from "./errors.js";
 import type { Json } from "./params.js";
+import { excessOf } from "./skill-size.js";
 
 export const FORMAT = 1;
 
@@ -129,7 +130,8 @@ const plainStep = z.discriminatedUnion("type", [
   stepOf("drag", { target, to: target, spot: spotSchema.optional() }),
   stepOf("upload", { target, files: z.array(z.string()).min(1) }),
   stepOf("download", { target, as: z.string() }),
-  stepOf("read", { target, as: z.string(), kind: z.enum(READ_KINDS).optional() }),
+  // A list that has pages is read to its end, unless `onePage` is set.
+  stepOf("read", { target, as: z.string(), kind: z.enum(READ_KINDS).optional(), onePage: z.boolean().optional() }),
   // With no address, it opens the run's `start`.
   stepOf("open", { address: z.string().optional() }),
   stepOf("back", {}),
@@ -267,6 +269,8 @@ export type Program = Pick<Skill, "phrasings" | "params" | "outputs" | "steps">;
 
 /** Validates a skill that comes from outside. `source` names it in the error. */
 export function parseSkill(data: unknown, source: string): Skill {
+  const excess = excessOf(data);
+  if (excess) throw new PreactError("skill_unreadable", `${source} is too large: ${excess}. Split the task in parts.`);
   const parsed = skillSchema.safeParse(data);
   if (parsed.success) return parsed.data;
   const format = z.object({ format: z.number() }).safeParse(data).data?.format ?? FORMAT;

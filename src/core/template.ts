@@ -7,10 +7,11 @@ export type Part = { text: string } | { slot: string };
 
 const MARKUP =
   /\{\{|\{([#*]|@[\w -]+\|date:[^{}]+|[\p{L}_][\p{L}\p{N}_-]*(?:\|(?:lower|upper|title|(?:date|number|time):[^{}]+))?)\}/gu;
-const WILDCARDS: Record<string, string> = { "#": String.raw`\d+(?:[.,:/-]\d+)*`, "*": ".*" };
+const NUMBER = String.raw`\d+?(?:[.,:/-]\d+?)*?`;
 const NUMBERS = /\d+(?:[.,:/-]\d+)*/g;
 /** A shorter value found inside a longer text is more likely a coincidence. */
 const MIN_EMBEDDED_LENGTH = 3;
+const MAX_RUN = 8000;
 
 export function parseTemplate(template: string): Part[] {
   const parts: Part[] = [];
@@ -61,6 +62,7 @@ export function templateOf(text: string, values: Values): string {
     .filter(([, value]) => value !== "" && text.includes(value))
     .sort(([, a], [, b]) => b.length - a.length);
   if (found.length === 0) return literal(text);
+  if (found[0]?.[1] === text) return `{${found[0][0]}}`;
   const anyValue = new RegExp(`(${found.map(([, value]) => asWholeWords(value)).join("|")})`, "u");
   return text
     .split(anyValue)
@@ -80,12 +82,22 @@ export function matcher(template: string, values: Values): (text: string) => boo
     const wanted = squash(fill(template, values));
     return (text) => text === wanted || squash(text) === wanted;
   }
-  const source = parts.map((part) => {
-    if ("text" in part) return escapeRegExp(part.text.normalize());
-    return isWildcard(part.slot) ? WILDCARDS[part.slot] : escapeRegExp(squash(fill(`{${part.slot}}`, values)));
-  });
-  const pattern = new RegExp(`^${source.join("")}$`, "su");
+  const pieces = [""];
+  for (const part of parts) {
+    if ("slot" in part && part.slot === "*") pieces.push("");
+    else pieces.push(pieces.pop() + patternOf(part, values));
+  }
+  // Each piece between two `{*}` is taken where it first fits, and never tried elsewhere: that could take years.
+  const [first, ...middle] = pieces.map((piece) => piece.replace(/ +/g, " "));
+  const last = middle.length > 0 ? `.*${middle.pop()}` : "";
+  const between = middle.map((piece, index) => `(?=(?<p${index}>.*?${piece}))\\k<p${index}>`).join("");
+  const pattern = new RegExp(`^${`${first}${between}${last}`.trim()}$`, "su");
   return (text) => pattern.test(squash(text));
+}
+
+function patternOf(part: Part, values: Values): string {
+  if ("text" in part) return escapeRegExp(part.text.normalize()).replace(/\s+/g, " ");
+  return part.slot === "#" ? NUMBER : escapeRegExp(squash(fill(`{${part.slot}}`, values)));
 }
 
 /** One spelling for texts that look the same. */
@@ -113,7 +125,9 @@ export function asWholeWords(text: string): string {
 }
 
 export function escapeRegExp(text: string): string {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  // An engine refuses a run of over 32,767 plain characters, so a long text goes in pieces.
+  const pieces = text.length > MAX_RUN ? (text.match(new RegExp(`.{1,${MAX_RUN}}`, "gsu")) ?? []) : [text];
+  return pieces.map((piece) => piece.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("(?=)");
 }
 
 export function isWildcard(slot: string): boolean {

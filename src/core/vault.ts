@@ -7,7 +7,7 @@ import { isPassword } from "./locate/roles.js";
 import type { Json, Params, Values } from "./params.js";
 import { withoutMisreadings, withoutShape } from "./pixel-secrets.js";
 import type { Screen } from "./screen.js";
-import { fixedValueOf, isSecret, type Secret, secret } from "./secret.js";
+import { checkLength, fixedValueOf, isSecret, type Secret, secret } from "./secret.js";
 import { asWholeWords, escapeRegExp } from "./template.js";
 
 /** A shorter secret is masked only where it stands alone, since it is part of many words. */
@@ -60,6 +60,7 @@ export class Vault {
       try {
         const value: unknown = await hidden.reveal();
         if (typeof value !== "string") throw new TypeError(`it gave ${typeof value}, and must give text.`);
+        checkLength(value);
         values[name] = value;
       } catch (error) {
         throw asPreactError(error, "hook_failed", (cause) => `The function for the secret {${name}} threw: ${cause}`);

@@ -6,6 +6,8 @@ import type { Box } from "../core/screen.js";
 /** Glyphs may reach a little past their element's box. */
 const MARGIN = 2;
 const GREY = "#808080";
+/** An 8K display has 33 million. */
+export const MAX_PIXELS = 36_000_000;
 
 export async function cover(png: Uint8Array, size: Size, boxes: Box[]): Promise<Uint8Array> {
   if (boxes.length === 0) return png;
@@ -54,7 +56,7 @@ export function inPixels(
 
 export async function load(png: Uint8Array, options: SharpOptions = {}): Promise<Sharp> {
   const { default: sharp } = await import("sharp");
-  return sharp(png, options);
+  return sharp(png, { limitInputPixels: MAX_PIXELS, ...options });
 }
 
 async function base64(image: Sharp): Promise<string> {

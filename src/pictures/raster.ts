@@ -1,7 +1,7 @@
 // A picture as plain pixels.
 import { messageOf, PreactError } from "../core/errors.js";
 import type { Box } from "../core/screen.js";
-import { load } from "./png.js";
+import { load, MAX_PIXELS } from "./png.js";
 
 export interface Raster {
   width: number;
@@ -12,12 +12,9 @@ export interface Raster {
 
 export type Colour = [red: number, green: number, blue: number];
 
-/** An 8K display has 33 million. */
-const MAX_PIXELS = 36_000_000;
-
 export async function decode(picture: Uint8Array): Promise<Raster> {
   try {
-    const image = await load(picture, { limitInputPixels: MAX_PIXELS });
+    const image = await load(picture);
     const { data, info } = await image
       .flatten({ background: "#fff" })
       .toColourspace("srgb")

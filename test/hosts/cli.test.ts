@@ -148,6 +148,20 @@ it.each([
   expect(unspelled(other)).not.toBe(unspelled(cell));
 });
 
+it("skips no row that was done long ago, unless it is told to", async () => {
+  const { cli, file, count } = await setUp();
+  const run = (content, ...flags) => cli("run", ADD, "--rows", file("rows.csv", `name,city\n${content}`), ...flags);
+  const { json } = await run("Bob,Graz", "--json");
+  onTestFinished(() => void vi.useRealTimers());
+  vi.setSystemTime(Date.now() + 864e5);
+  expect((await run("Cy,Rome")).code).toBe(0);
+  vi.setSystemTime(Date.now() + 864e5);
+  expect(await run("Di,Oslo\nBob,Graz")).toMatchObject({ code: 2, err: expect.stringContaining(json.key) });
+  expect(count("Di")).toBe(0);
+  expect((await run("Di,Oslo\nBob,Graz", "--key", json.key)).code).toBe(0);
+  expect(["Bob", "Cy", "Di"].map(count)).toEqual([1, 1, 1]);
+});
+
 it("a batch with no skill stops at its first row", async () => {
   const { cli, file } = await setUp(shop());
   const { code, json } = await cli("run", ADD, "--rows", file("r.csv", "name,city\na,b\nc,d"), "--json");

@@ -62,7 +62,7 @@ test.each([
   ["has an unknown step", GOOD.replace(/"click"(?!.*"click")/, '"eval"'), "skill_unreadable"],
   ["is nested without end", `{"format":1,"skills":[${"[".repeat(1e5)}${"]".repeat(1e5)}]}`, "skill_unreadable"],
   ["is of a newer format", GOOD.replace('"format":1', '"format":2'), "skill_too_new"],
-  ["has a huge skill", GOOD.replace("Go second", "x".repeat(300_000)), "invalid_option"],
+  ["has a huge skill", GOOD.replace("Go second", "x".repeat(2_000_001)), "skill_unreadable"],
   ["is huge", " ".repeat(32_000_001), "invalid_option"],
   ["is not text", Buffer.from(GOOD), "invalid_option"],
 ])("an import that %s adds nothing", async (_, text, code) => {

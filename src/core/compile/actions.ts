@@ -7,6 +7,7 @@ import { locate } from "../locate/locate.js";
 import { CELLS, CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
+import { hasPages } from "../readings.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
 import { literal, slotsOf, templateOf } from "../template.js";
@@ -85,8 +86,11 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
       return target && { type: "upload", target, files: action.files.map((path) => wording.typed(path)) };
     case "download":
       return target && { type: "download", target, as: action.as };
-    case "read":
-      return target && { type: "read", target, as: action.as, kind: action.kind };
+    case "read": {
+      // A doer that was content with one of several pages wants no more next time.
+      const onePage = move.element && !wording.asksForAll && hasPages(move.before, move.element);
+      return target && { type: "read", target, as: action.as, kind: action.kind, ...(onePage && { onePage }) };
+    }
     case "open":
       return { type: "open", address: addressOf(action.target, start, wording.values) };
     case "tool": {

@@ -103,5 +103,13 @@ export function isSet(fact: Extract<Fact, { is: "set" }>, element: ScreenElement
   const shown = element.value ?? "";
   // A password field shows only its length.
   if (isPassword(element)) return shown.length === wanted.length;
-  return fact.reformatted ? essence(shown) === essence(wanted) : matcher(fact.value ?? "", values)(shown);
+  return fact.reformatted ? isReformatting(shown, wanted) : matcher(fact.value ?? "", values)(shown);
+}
+
+/** Only letters and digits count, but a field that drops an amount's sign or decimal point has changed it. */
+function isReformatting(shown: string, typed: string): boolean {
+  const [, sign, decimals] = /^([-−]?)\p{Sc}?[\d, ]+(?:[.,](\d\d?))?$/u.exec(typed.replace(/,(?=\d\d?$)/, ".")) ?? [];
+  const keepsSign = !sign || /[-−(]/.test(shown);
+  const keepsPoint = !decimals || /[.,](\d+)\D*$/.exec(shown)?.[1] === decimals;
+  return essence(shown) === essence(typed) && keepsSign && keepsPoint;
 }

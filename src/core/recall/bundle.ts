@@ -5,7 +5,6 @@ import { FORMAT, parseSkill, type Skill } from "../skill.js";
 import { type Status, type StoredSkill, standingSchema } from "../store.js";
 
 const MAX_BUNDLE_LENGTH = 32_000_000;
-const MAX_SKILL_LENGTH = 250_000;
 const MAX_CAUSE_LENGTH = 600;
 
 const bundleSchema = z.object({
@@ -23,7 +22,7 @@ export interface Imported {
 export function writeBundle(versions: StoredSkill[]): string {
   const lines = versions.map(({ skill, standing: { status, reason } }) => JSON.stringify({ status, reason, skill }));
   const text = `{"format":${FORMAT},"skills":[\n${lines.join(",\n")}\n]}\n`;
-  checkLength(text, MAX_BUNDLE_LENGTH, "The export");
+  checkLength(text, "The export");
   return text;
 }
 
@@ -34,7 +33,7 @@ export function readBundle(text: string): Imported[] {
       "invalid_option",
       'skills.import takes the text of an export, as from readFile(path, "utf8").',
     );
-  checkLength(text, MAX_BUNDLE_LENGTH, "The import");
+  checkLength(text, "The import");
   const { format, skills } = reading("The import", () => bundleSchema.parse(JSON.parse(text)));
   if (format > FORMAT) {
     const problem = `The import has format ${format}, and this release reads format ${FORMAT}.`;
@@ -43,7 +42,6 @@ export function readBundle(text: string): Imported[] {
   return skills.map((entry, index) => {
     const source = `Skill ${index + 1} of the import`;
     return reading(source, () => {
-      checkLength(JSON.stringify(entry), MAX_SKILL_LENGTH, source);
       const { skill: data, status, reason } = entrySchema.parse(entry);
       // Version numbers belong to the store that gave them.
       const { version, parent, ...skill } = parseSkill(data, source);
@@ -64,8 +62,11 @@ function reading<T>(source: string, read: () => T): T {
   }
 }
 
-function checkLength({ length }: string, limit: number, what: string): void {
-  if (length <= limit) return;
+function checkLength({ length }: string, what: string): void {
+  if (length <= MAX_BUNDLE_LENGTH) return;
   const advice = "Move smaller parts, with skills.export(ids).";
-  throw new PreactError("invalid_option", `${what} has ${length} characters, and the limit is ${limit}. ${advice}`);
+  throw new PreactError(
+    "invalid_option",
+    `${what} has ${length} characters, and the limit is ${MAX_BUNDLE_LENGTH}. ${advice}`,
+  );
 }

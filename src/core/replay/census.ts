@@ -9,7 +9,6 @@ import { Tree } from "../locate/tree.js";
 import type { Json, Values } from "../params.js";
 import { recordsIn, rowsIn } from "../readings.js";
 import type { Attempt } from "../run/attempt.js";
-import type { Loop } from "../run/items.js";
 import type { ScreenElement } from "../screen.js";
 import type { Step, Target } from "../skill.js";
 import { allSteps, targetOf } from "../step.js";
@@ -22,11 +21,11 @@ import { type Row, Walk } from "./walk.js";
 /** The lists that an attempt has gone through, by when that was and how the screen stood. */
 const taken = new WeakMap<Attempt, Map<string, Row[]>>();
 
-/** Every row of the list that a loop goes through. Nothing if the script has had to go back, and will come here again. */
+/** Every row of a list, for a loop's `body`. Nothing if the script has had to go back, and will come here again. */
 export async function readWhole(
   attempt: Attempt,
   script: Script,
-  loop: Loop,
+  body: Step[],
   { tree, list, kind }: { tree: Tree; list: ScreenElement; kind: "list" | "table" },
 ): Promise<Json | undefined> {
   const now = commitsSoFar(attempt);
@@ -40,7 +39,7 @@ export async function readWhole(
     if (last && !walk.hasPaged && pageControl(walk.tree, last.element, "next")) {
       throw new PreactError("condition_failed", `the list offers a next page that does not come. ${advice}`);
     }
-    const inside = allSteps(loop.steps);
+    const inside = allSteps(body);
     if (walk.hasPaged && inside.some(({ type }) => type === "check") && !inside.some(({ commit }) => commit)) {
       throw new PreactError("condition_failed", `the list has several pages, and ticks may not outlast one. ${advice}`);
     }

@@ -9,7 +9,7 @@ import { locate, namesRecord } from "../locate/locate.js";
 import { Tree } from "../locate/tree.js";
 import { type Sighting, sceneOf } from "../locate/watch.js";
 import type { Json } from "../params.js";
-import { readingOf } from "../readings.js";
+import { hasPages, readingOf } from "../readings.js";
 import type { Rung } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Loop } from "../run/items.js";
@@ -172,16 +172,17 @@ class Player {
     return undefined;
   }
 
-  /** Plain text comes with the aim. Anything else takes one more look, and a loop's list is read to its end. */
-  async #read({ target, kind, as }: Extract<Step, { type: "read" }>, aim: Aim): Promise<Json | undefined> {
+  /** Plain text comes with the aim. Anything else takes one more look, and a list with a loop or pages is read to its end. */
+  async #read({ target, kind, as, onePage }: Extract<Step, { type: "read" }>, aim: Aim): Promise<Json | undefined> {
     if (!kind) return aim.text ?? "";
     const tree = Tree.of(await this.#run.surface.observe());
     const [element, ...others] = locate(tree, target, this.#attempt.values);
     if (!element || others.length > 0) throw this.#failure("target_missing", "it changed as it was being read.");
     const reading = readingOf(tree, element, kind);
     const loop = allSteps(this.#script.steps).find((step): step is Loop => step.type === "forEach" && step.list === as);
-    if (!loop || kind === "number" || element.options) return reading;
-    return readWhole(this.#attempt, this.#script, loop, { tree, list: element, kind });
+    const isWhole = loop || (!onePage && hasPages(tree, element));
+    if (!isWhole || kind === "number" || element.options) return reading;
+    return readWhole(this.#attempt, this.#script, loop?.steps ?? [], { tree, list: element, kind });
   }
 
   async #check(sent: Sent): Promise<Bearing> {

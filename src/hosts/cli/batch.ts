@@ -19,6 +19,7 @@ import type { Context } from "./context.js";
 import { exitCodeOf, oneLine, SETUP_FAULTS } from "./report.js";
 import { checkRespelled } from "./respelled.js";
 import { wasDoneEarlier, writeResults } from "./results.js";
+import { checkNotStale } from "./reuse.js";
 import { isJsonLines, readRows, type Sheet, type SheetOptions } from "./rows.js";
 
 export interface BatchFlags extends SheetOptions {
@@ -82,7 +83,11 @@ export async function runBatch(context: Context<BatchFlags>, batch: Batch): Prom
   const pool = flags.concurrency === undefined ? undefined : await context.browsers(flags.concurrency);
   const agent = await context.agent(pool && { executor: pool[0] });
   if (flags.key === undefined && (await onlyReads(agent, batch))) options.key = `reads-${randomUUID()}`;
-  else await checkRespelled(agent.store, context.scope, batch);
+  else {
+    if (flags.key === undefined)
+      await checkNotStale(agent.store, context.scope, options.key, rowsOf(batch.goal, batch.rows, options));
+    await checkRespelled(agent.store, context.scope, batch);
+  }
   const results = new Map<number, RowResult>();
   writeResults(resultsPath, sheet, results);
 

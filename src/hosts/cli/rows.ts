@@ -79,8 +79,21 @@ function fromCsv(text: string, names: string[]): Sheet {
   const last = lines.at(-1);
   if (last && TOTAL.test(last.cells.find(Boolean) ?? ""))
     throw new Fault(`Line ${last.line} looks like a row of totals. Delete it or, if it is a record, move it up.`);
+  const note = noteBelow(header, lines);
+  if (note)
+    throw new Fault(
+      `Line ${note.line} looks like a note below the table. Delete it or, if it is a record, move it up.`,
+    );
   const unused = header.cells.filter((cell, index) => cell && columns.every(([, column]) => column !== index));
   return { rows, unused, delimiter };
+}
+
+/** The first of some last rows that fill one cell where all others fill more, if it is set apart or cut short. */
+function noteBelow(header: Line, lines: Line[]): Line | undefined {
+  const at = lines.findIndex(({ cells }) => cells.filter(Boolean).length === 1);
+  const [above, note] = [lines[at - 1], lines[at]];
+  if (!above || !note || lines.slice(at).some(({ cells }) => cells.filter(Boolean).length > 1)) return undefined;
+  return note.line > above.line + 1 || note.cells.length < header.cells.length ? note : undefined;
 }
 
 /** The header is the first row that has every name, and the delimiter is the one that makes it so. */

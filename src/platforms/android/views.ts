@@ -47,7 +47,9 @@ export function flatten(view: View): View[] {
 
 function documentOf(xml: string): Element | null {
   try {
-    return new DOMParser({ onError: () => {} }).parseFromString(xml, "text/xml").documentElement;
+    // The default would also turn Unicode's line separators in a view's text into spaces.
+    const parser = new DOMParser({ onError: () => {}, normalizeLineEndings: (text) => text.replace(/\r\n?/g, "\n") });
+    return parser.parseFromString(xml, "text/xml").documentElement;
   } catch (error) {
     if (error instanceof ParseError) return null;
     throw error;

@@ -145,6 +145,8 @@ export class PlaywrightExecutor implements Executor {
   }
 
   async enter(apps: ReadonlySet<string>): Promise<() => void> {
+    // A browser of its own that has died is replaced, so that it costs only the run that it died in.
+    if (this.#browser && this.#windows?.home.isClosed()) await this.close();
     const windows = await this.windows();
     const release = await windows.confine(apps);
     const releaseLoads = claimLoads(windows.home);

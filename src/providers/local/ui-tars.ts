@@ -70,8 +70,9 @@ const ACTIONS: Vocabulary = {
 
 /** Two numbers are a point, and four a box. */
 function pointIn(value: string | undefined): Point | undefined {
-  const [x, y, right = x, bottom = y] = (value?.match(/-?\d+(?:\.\d+)?/g) ?? []).map(Number);
-  return x === undefined || y === undefined ? undefined : { x: (x + Number(right)) / 2, y: (y + Number(bottom)) / 2 };
+  const numbers = (value?.match(/-?\d+(?:\.\d+)?/g) ?? []).map(Number);
+  const [x = 0, y = 0, right = x, bottom = y] = numbers;
+  return numbers.length === 2 || numbers.length === 4 ? { x: (x + right) / 2, y: (y + bottom) / 2 } : undefined;
 }
 
 function gesturesOf(call: string): Gesture[] {

@@ -25,6 +25,9 @@ const NAMED_BY_CONTENT: ReadonlySet<string> = new Set([
 /** Named by their content when that is only text. */
 const HOLDS_TEXT: ReadonlySet<string> = new Set([...CELLS, "listitem", "tooltip"]);
 
+const MAX_ELEMENTS = 250_000;
+const MAX_DEPTH = 600;
+
 export interface PageScreen extends Screen {
   elements: Item[];
   /** The lists of which some rows were left out. */
@@ -38,6 +41,8 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void, scope?
   const elements: Item[] = [];
   const sifted = new Set<Element>();
   let cookieMentions = 0;
+  let visits = 0;
+  let depth = 0;
 
   function enter(root: Document | ShadowRoot): void {
     onRoot(root);
@@ -55,8 +60,13 @@ export function readScreen(onRoot: (root: Document | ShadowRoot) => void, scope?
     const root = element.shadowRoot ?? documentIn(element);
     if (root) enter(root);
     const mentionsBefore = cookieMentions;
+    if (++visits > MAX_ELEMENTS || ++depth > MAX_DEPTH) {
+      const excess = depth > MAX_DEPTH ? `${MAX_DEPTH} levels of elements` : `${MAX_ELEMENTS} elements`;
+      throw new Error(`The page shows over ${excess}. Start from a view that shows less.`);
+    }
     if (role) visitRole(element, role, into, isInControl);
     else visitPlain(element, into, isInControl);
+    depth--;
 
     const item = cookieMentions > mentionsBefore ? into.at(-1) : undefined;
     if (item && element.contains(item.element) && isNotice(element, item)) {

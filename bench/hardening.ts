@@ -1,0 +1,68 @@
+// Random drifts, kills at every moment, and large inputs: npx tsx bench/hardening.ts [PART ...] [--from N] [--count N]
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { parseArgs } from "node:util";
+import { playwright } from "preact-sdk/playwright";
+import { browserDies, executorDies, networkDies, processDies } from "./hardening/breakages.js";
+import { fakeStage, type Stage, type Trial, tryDrift } from "./hardening/drift.js";
+import { type Breakage, killAtEachMoment, PHASES } from "./hardening/kills.js";
+import { Site } from "./hardening/site.js";
+import { measureSizes } from "./hardening/sizes.js";
+
+const options = { from: { type: "string", default: "0" }, count: { type: "string" } } as const;
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+
+function tally(names: string[]): string {
+  return [...Map.groupBy(names, (name) => name)].map(([name, { length }]) => `${length} ${name}`).join("; ");
+}
+
+function fail(line: string): void {
+  console.log(line);
+  process.exitCode = 1;
+}
+
+async function drifts(stage: Stage, count: number, commitMs?: number): Promise<void> {
+  const trials: Trial[] = [];
+  for (let index = 0; index < Number(values.count ?? count); index++) {
+    const trial = await tryDrift(stage, Number(values.from) + index, commitMs);
+    if (trial.verdict === "wrong") fail(`WRONG: seed ${trial.seed}, under ${trial.drifts.join(", ")}`);
+    trials.push(trial);
+  }
+  console.log(`${trials.length} pages: ${tally(trials.map(({ verdict }) => verdict))}`);
+}
+
+async function kills(breakage: Breakage): Promise<void> {
+  for (const phase of PHASES) {
+    const all = await killAtEachMoment(phase, breakage);
+    for (const { moment, statuses, faults } of all)
+      if (faults.length > 0) fail(`FAULT: ${phase}, moment ${moment} (${statuses}): ${faults.join(", ")}`);
+    console.log(`${phase}, ${all.length} moments: ${tally(all.map(({ statuses }) => statuses))}`);
+  }
+}
+
+async function onTheWeb(work: (site: Site, executor: ReturnType<typeof playwright>) => Promise<void>): Promise<void> {
+  await using site = await Site.start();
+  const executor = playwright();
+  await work(site, executor).finally(() => executor.close());
+}
+
+const PARTS: Record<string, () => Promise<void>> = {
+  drifts: () => drifts(fakeStage(), 10_000),
+  "web-drifts": () => onTheWeb((site, executor) => drifts(Object.assign(site, { executor }), 300, 200)),
+  async executor() {
+    for (const sends of ["name", "nothing"] as const) await kills(executorDies(sends));
+  },
+  browser: () => onTheWeb((site, executor) => kills(browserDies(site, executor))),
+  network: () => onTheWeb((site, executor) => kills(networkDies(site, executor))),
+  async process() {
+    await using folder = await mkdtempDisposable(join(tmpdir(), "preact-kills-"));
+    await kills(processDies(folder.path));
+  },
+  sizes: measureSizes,
+};
+
+for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {
+  console.log(`## ${name}`);
+  await (PARTS[name]?.() ?? fail(`There is no such part. Choose from: ${Object.keys(PARTS).join(", ")}.`));
+}
