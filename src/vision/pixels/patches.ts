@@ -92,28 +92,15 @@ export class Patches {
   #peaks(rough: number[], side: number): Spot[] {
     const step = side / CROP_SIDE;
     const [columns, rows] = [Math.floor(this.#raster.width / step) - 1, Math.floor(this.#raster.height / step) - 1];
-    const means = Float32Array.from({ length: Math.max(0, columns) * Math.max(0, rows) }, (_, at) =>
-      this.#mean((at % columns) * step, Math.floor(at / columns) * step, 2 * step),
-    );
-    const pattern = Float32Array.from(standardised(rough));
-    const offsets = Int32Array.from(rough, (_, at) => 2 * (Math.floor(at / ROUGH_SIDE) * columns + (at % ROUGH_SIDE)));
-    const found: Match[] = [];
-    for (let row = 0; row + CROP_SIDE - 2 < rows; row++)
-      for (let column = 0, from = row * columns; column + CROP_SIDE - 2 < columns; column++, from++) {
-        let sum = 0;
-        let squares = 0;
-        let product = 0;
-        for (let at = 0; at < offsets.length; at++) {
-          const grey = means[from + (offsets[at] as number)] as number;
-          sum += grey;
-          squares += grey * grey;
-          product += grey * (pattern[at] as number);
-        }
-        const likeness =
-          Math.abs(product) / Math.sqrt(Math.max(offsets.length, squares - (sum * sum) / offsets.length));
-        if (likeness >= LIKENESS.rough)
-          found.push({ x: column * step + side / 2, y: row * step + side / 2, side, likeness });
-      }
+    const means = new Float32Array(Math.max(0, columns) * Math.max(0, rows));
+    for (let row = 0, at = 0; row < rows; row++)
+      for (let column = 0; column < columns; column++) means[at++] = this.#mean(column * step, row * step, 2 * step);
+    const found = roughMatches(means, columns, standardised(rough)).map(({ x, y, likeness }) => ({
+      x: x * step + side / 2,
+      y: y * step + side / 2,
+      side,
+      likeness,
+    }));
     const peaks: Spot[] = [];
     for (const match of found.sort((a, b) => b.likeness - a.likeness))
       if (peaks.length < MAX_PEAKS && !peaks.some((peak) => isSamePlace(peak, match))) peaks.push(match);
@@ -178,6 +165,43 @@ export class Patches {
       (sums[above] as number);
     return (sum | 0) / (width * height);
   }
+}
+
+/** Each corner at which every second one of the means correlates with the pattern. This is where a search spends its time. */
+function roughMatches(means: Float32Array, columns: number, rough: number[]): (Point & { likeness: number })[] {
+  const pattern = Float32Array.from(rough);
+  const found: (Point & { likeness: number })[] = [];
+  const [sums, squares] = [new Float64Array(columns), new Float64Array(columns)];
+  for (let y = 0; (y + CROP_SIDE - 1) * columns <= means.length && columns > 0; y++) {
+    // The spread of a window comes from those of its columns, which its neighbours share.
+    for (let x = 0; x < columns; x++) {
+      let sum = 0;
+      let square = 0;
+      for (let down = 0, at = y * columns + x; down < ROUGH_SIDE; down++, at += 2 * columns) {
+        sum += means[at] as number;
+        square += (means[at] as number) ** 2;
+      }
+      sums[x] = sum;
+      squares[x] = square;
+    }
+    for (let x = 0; x + CROP_SIDE - 2 < columns; x++) {
+      let sum = 0;
+      let square = 0;
+      for (let at = x; at < x + CROP_SIDE; at += 2) {
+        sum += sums[at] as number;
+        square += squares[at] as number;
+      }
+      const spread = square - (sum * sum) / pattern.length;
+      if (spread < pattern.length) continue;
+      let product = 0;
+      for (let cell = 0, from = y * columns + x; cell < pattern.length; from += 2 * columns)
+        for (let at = from; at < from + CROP_SIDE; at += 2)
+          product += (means[at] as number) * (pattern[cell++] as number);
+      const likeness = Math.abs(product) / Math.sqrt(spread);
+      if (likeness >= LIKENESS.rough) found.push({ x, y, likeness });
+    }
+  }
+  return found;
 }
 
 function boxOf({ x, y, side }: Spot): Box {
