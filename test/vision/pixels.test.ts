@@ -144,10 +144,10 @@ describe("elements", () => {
   });
 
   test("a name in small type does not lose its accent and become another", async () => {
-    const names = ["Müller", "García", "Garçon", "Miller", "Garcia"];
-    const screen = await see(names.map((name, at) => text(40, 40 + at * 50, name).replace('"16"', '"12"')));
+    const names = ["Müller", "García", "Garçon", "Jäger", "Miller", "Garcia"];
+    const screen = await see(names.map((name, at) => text(40, 40 + at * 48, name).replace('"16"', '"12"')));
     const marked = expect.stringMatching(/\uFFFD$/);
-    expect(told(screen)).toEqual([marked, marked, marked, "text Miller", "text Garcia"]);
+    expect(told(screen)).toEqual([marked, marked, marked, marked, "text Miller", "text Garcia"]);
   });
 
   test("the cells of a ruled table are no fields", async () => {
