@@ -54,7 +54,20 @@ export class Reader {
     const [reading, ...others] = await this.#recognise(ink);
     if (!reading || !LATIN_WORDS.test(reading.text)) return reading?.text;
     const rivals = [...others, await checker.read(ink, CHECK_HEIGHT)];
-    return rivals.some((rival) => contradicts(rival, reading)) ? reading.text + UNREADABLE : reading.text;
+    const { text, confidence } = reading;
+    const isOpen = confidence < CONFIDENCE.sure && rivals.some((rival) => isOtherWord(rival, text));
+    const isDoubtful =
+      rivals.some((rival) => accentsIn(rival.text) > accentsIn(text)) || (isOpen && !(await this.#isSure(ink, text)));
+    return isDoubtful ? text + UNREADABLE : text;
+  }
+
+  /** Whether some size leaves no doubt. None does for a letter that the data lacks, such as "ø". */
+  async #isSure(ink: Ink, text: string): Promise<boolean> {
+    for (const height of HEIGHTS.slice(1)) {
+      const reading = await this.#tesseract.read(ink, height);
+      if (reading.text === text && reading.confidence >= CONFIDENCE.sure) return true;
+    }
+    return false;
   }
 
   /** The reading that counts, and then those that came before it. Empty if none counts. */
@@ -71,15 +84,15 @@ export class Reader {
   }
 }
 
-function contradicts(rival: Reading, { text, confidence }: Reading): boolean {
-  const accentsIn = (each: string): number => each.normalize("NFD").match(/\p{M}/gu)?.length ?? 0;
-  if (accentsIn(rival.text) > accentsIn(text)) return true;
-  // A letter that is not in the data, such as "ø", is taken now for one letter and now for another.
+function accentsIn(text: string): number {
+  return text.normalize("NFD").match(/\p{M}/gu)?.length ?? 0;
+}
+
+function isOtherWord(rival: Reading, text: string): boolean {
   const shapes = (each: string): string =>
     each
       .toLowerCase()
       .replace(/[l1|]/g, "i")
       .replace(/[^\p{L}\p{N}]/gu, "");
-  const isOpen = confidence < CONFIDENCE.sure && rival.confidence >= CONFIDENCE.seconded && PLAIN_WORDS.test(text);
-  return isOpen && shapes(rival.text) !== shapes(text);
+  return rival.confidence >= CONFIDENCE.seconded && PLAIN_WORDS.test(text) && shapes(rival.text) !== shapes(text);
 }

@@ -2,6 +2,7 @@
 import type { Action } from "../action.js";
 import type { Moment, Recording } from "../compiler.js";
 import type { Write } from "../executor.js";
+import { UNREADABLE } from "../locate/crops.js";
 import { counterpart } from "../locate/ground.js";
 import { type Signs, signsOf } from "../locate/signs.js";
 import { Tree } from "../locate/tree.js";
@@ -50,7 +51,9 @@ export function elementAfter({ element, before, after }: Move): ScreenElement | 
 /** The elements of `tree` beyond those of the same role and name in `other`. */
 export function onlyIn(tree: Tree, other: Tree): ScreenElement[] {
   const counts = new Map<string, number>();
-  const keyOf = ({ role, name, attributes }: ScreenElement): string => `${role} ${attributes?.crop ?? name}`;
+  // A text that was in doubt and no longer is has not appeared.
+  const keyOf = ({ role, name, attributes }: ScreenElement): string =>
+    `${role} ${attributes?.crop ?? name.replace(UNREADABLE, "")}`;
   for (const element of other.screen.elements) counts.set(keyOf(element), (counts.get(keyOf(element)) ?? 0) + 1);
   return tree.screen.elements.filter((element) => {
     const left = counts.get(keyOf(element)) ?? 0;
