@@ -15,6 +15,8 @@ import { tablesOf } from "./peers/tables.js";
 
 /** The most rounds that a time budget is spent on. */
 const ENOUGH_ROUNDS = 9;
+/** No suite is begun this long after the budget is spent. */
+const GRACE_MS = 30_000;
 /** Getting ready may take as long as this many turns. */
 const TURNS_TO_GET_READY = 4;
 
@@ -55,8 +57,13 @@ const entrants = flags.contender.flatMap(install);
 const startedAt = performance.now();
 const suites = SUITES.filter(({ name }) => flags.suite.includes(name));
 const runs: Run[] = [];
+const skipped: string[] = [];
 for (const [index, suite] of suites.entries()) {
   const leftMs = startedAt + flags.minutes * 60_000 - performance.now();
+  if (!rounds && leftMs < -GRACE_MS) {
+    skipped.push(suite.name);
+    continue;
+  }
   const share = suite.weight / suites.slice(index).reduce((sum, { weight }) => sum + weight, 0);
   await race(suite, performance.now() + leftMs * share);
 }
@@ -64,7 +71,7 @@ for (const [index, suite] of suites.entries()) {
 const versions = entrants.flatMap(({ version }) => version ?? []);
 console.log(`Measured on ${availableParallelism()} cores (${cpus()[0]?.model}), from a load average of ${load.toFixed(1)}, with
 ${[`Node.js ${process.versions.node}`, ...versions].join(", ")}. The run took ${Math.round((performance.now() - startedAt) / 1000)} s.
-Tasks: ${tasks ? `those that match /${tasks}/` : "the default set"}. Rounds: ${rounds ?? `as many as fit in ${flags.minutes} minutes, and one for Midscene`}.
+Tasks: ${tasks ? `those that match /${tasks}/` : "the default set"}. Rounds: ${rounds ?? `as many as fit in ${flags.minutes} minutes, and one for Midscene`}.${skipped.length > 0 ? `\nNo time was left for: ${skipped.join(", ")}.` : ""}
 
 ${tablesOf(runs)}`);
 
