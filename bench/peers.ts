@@ -68,12 +68,15 @@ for (const [index, suite] of suites.entries()) {
   await race(suite, performance.now() + leftMs * share);
 }
 
-const versions = entrants.flatMap(({ version }) => version ?? []);
-console.log(`Measured on ${availableParallelism()} cores (${cpus()[0]?.model}), from a load average of ${load.toFixed(1)}, with
-${[`Node.js ${process.versions.node}`, ...versions].join(", ")}. The run took ${Math.round((performance.now() - startedAt) / 1000)} s.
-Tasks: ${tasks ? `those that match /${tasks}/` : "the default set"}. Rounds: ${rounds ?? `as many as fit in ${flags.minutes} minutes, and one for Midscene`}.${skipped.length > 0 ? `\nNo time was left for: ${skipped.join(", ")}.` : ""}
-
-${tablesOf(runs)}`);
+const versions = [`Node.js ${process.versions.node}`, ...entrants.flatMap(({ version }) => version ?? [])];
+const facts = [
+  `Measured on ${availableParallelism()} cores (${cpus()[0]?.model}), from a load average of ${load.toFixed(1)}.`,
+  `Versions: ${versions.join(", ")}. The run took ${elapsedSeconds()} s.`,
+  `Tasks: ${tasks ? `those that match /${tasks}/` : "the default set"}.`,
+  `Rounds: ${rounds ?? `as many as fit in ${flags.minutes} minutes, and one for Midscene`}.`,
+  ...skipped.map((name) => `No time was left for ${name}.`),
+];
+console.log(`${facts.join("\n")}\n\n${tablesOf(runs)}`);
 
 const isWhole = !values.suite && !values.contender && !values.latency;
 const chart = flags.chart ?? (isWhole && new URL("../docs/speed.svg", import.meta.url));
@@ -97,8 +100,7 @@ function install(contender: Name): { contender: Name; folder: string; version?: 
 /** Runs one round, and more for as long as the next is likely to end by the deadline. */
 async function race(suite: Suite, deadline: number): Promise<void> {
   await using stack = new AsyncDisposableStack();
-  const say = (news: string): void =>
-    console.error(`${Math.round((performance.now() - startedAt) / 1000)} s, ${suite.name}: ${news}`);
+  const say = (news: string): void => console.error(`${elapsedSeconds()} s, ${suite.name}: ${news}`);
   say("getting ready");
   const lanes = await Promise.all(
     entrants.map(async (entrant) => stack.use(await openLane({ ...entrant, suite: suite.name, tasks }, limits))),
@@ -120,4 +122,8 @@ async function race(suite: Suite, deadline: number): Promise<void> {
     }
     if (!rounds && performance.now() + nextRoundMs > deadline) break;
   }
+}
+
+function elapsedSeconds(): number {
+  return Math.round((performance.now() - startedAt) / 1000);
 }
