@@ -1,7 +1,9 @@
 // Runs in a project that has installed the package and nothing else. Its arguments are the entry points.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { createRequire } from "node:module";
+import { createServer } from "node:net";
 
 const require = createRequire(import.meta.url);
 const box = { x: 0, y: 0, width: 100, height: 20 };
@@ -40,11 +42,16 @@ for (const load of [(specifier) => import(specifier), require]) {
   assert.match(error.message, /npm install playwright-core/);
 }
 
+// Nothing should reach this server, since each client is missing.
+const server = createServer((socket) => socket.destroy()).unref();
+await once(server.listen(0, "127.0.0.1"), "listening");
+const host = `127.0.0.1:${server.address().port}`;
+
 const command = (...args) => spawnSync("node_modules/.bin/preact-sdk", args, { encoding: "utf8" });
 assert.match(command("--help").stdout, /Exit codes/);
 assert.match(command("skills", "list").stdout, /no skills/);
-assert.match(command("doctor").stdout, /npm install playwright-core/);
-const inPostgres = command("skills", "list", "--store", "postgres://127.0.0.1/never-reached");
+assert.match(command("teach", "Look", "--start", `http://${host}/`).stdout, /npm install playwright-core/);
+const inPostgres = command("skills", "list", "--store", `postgres://${host}/skills`);
 assert.match(inPostgres.stderr, /npm install pg/);
 
 for (const [name, peer] of [
@@ -53,6 +60,7 @@ for (const [name, peer] of [
   ["gemini", "@google/genai"],
   ["local", "openai"],
 ]) {
-  const model = (await import(`preact-sdk/${name}`))[name]({ apiKey: "unused" });
-  await assert.rejects(model.ask({ prompt: "Hello" }), new RegExp(`npm install ${peer}`));
+  const model = (await import(`preact-sdk/${name}`))[name]({ apiKey: "unused", baseURL: `http://${host}` });
+  const question = { name: "greeting", instructions: "Answer.", prompt: "Hello", schema: { type: "object" } };
+  await assert.rejects(model.ask(question, new AbortController().signal), new RegExp(`npm install ${peer}`));
 }
