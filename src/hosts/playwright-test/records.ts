@@ -1,6 +1,6 @@
 // Keeps secrets out of what Playwright Test records. It has no hook for that, so the methods through which its runner
 // records are wrapped, on this test's own objects. test/playwright-test/project/secrets.spec.ts holds them to it.
-import { rm } from "node:fs/promises";
+import { rm, writeFile } from "node:fs/promises";
 import type { Page, TestInfo } from "@playwright/test";
 import { Vault } from "../../core/vault.js";
 import type { Executor, Params } from "../../index.js";
@@ -10,7 +10,9 @@ interface Internals {
   _wrapApiCall<T>(work: () => Promise<T>, options: { internal: boolean }): Promise<T>;
 }
 
-const NOTE = "This test used a secret, so its trace is masked, and it keeps no screenshot or video.";
+/** A PNG of one white pixel. */
+const PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg==";
+const NOTE = "This test used a secret, so its trace is masked, its screenshots are blank, and it has no video.";
 
 export class Records implements AsyncDisposable {
   readonly #vault = new Vault({});
@@ -72,9 +74,7 @@ export class Records implements AsyncDisposable {
       page.screenshot = (options) => screenshot({ ...options, clip: { x: 0, y: 0, width: 1, height: 1 } });
       page.video = () => null;
     }
-    for (const picture of attachments.filter(({ name }) => name === "screenshot")) {
-      attachments.splice(attachments.indexOf(picture), 1);
-      if (picture.path) await rm(picture.path, { force: true });
-    }
+    // The reporters have been told of these already, and will look for the files.
+    for (const { name, path } of attachments) if (name === "screenshot" && path) await writeFile(path, PIXEL, "base64");
   }
 }

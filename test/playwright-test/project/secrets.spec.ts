@@ -1,6 +1,6 @@
 // Signs in with every record of Playwright's turned on. The runner then looks for the secrets in all that was written.
 import { test as base, expect } from "@playwright/test";
-import { memoryStore, secret } from "preact-sdk";
+import { assertion, memoryStore, secret } from "preact-sdk";
 import { withAgent } from "preact-sdk/playwright-test";
 
 const PAGE = `<label>Password <input type=password id=pass></label> <label>Code <input id=code></label>
@@ -29,8 +29,9 @@ for (const ending of ["passes", "throws", "fails an expect", "is not on Chromium
     if (ending === "is not on Chromium") page.context().browser().browserType().name = () => "firefox";
     await page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: PAGE }));
     const params = { password: secret(process.env.PASSWORD), code: secret(() => process.env.CODE) };
-    await agent.run("Sign in", { start: process.env.START, params });
-    await expect(page.getByRole("status")).toContainText("Welcome");
+    const verify = assertion(() => expect(page.getByRole("status")).toContainText("Welcome"));
+    await agent.run("Sign in", { start: process.env.START, params, verify });
+    await page.getByLabel("Code").hover();
     if (ending === "throws") throw new Error("on purpose");
     if (ending === "fails an expect") await expect(page.getByRole("alert")).toBeVisible({ timeout: 100 });
   });
