@@ -84,7 +84,7 @@ it("writes no cell that a spreadsheet would take for a formula", () => {
   };
   writeResults(path, { rows, delimiter: ";" }, new Map([[0, result]]));
   const cells = parse(readFileSync(path), { bom: true, delimiter: ";" });
-  expect(cells[1]).toEqual(["0", "'=1+1", "failed", "false", "'=HYPERLINK(1)", "refused", "'=m", "'=k"]);
+  expect(cells[1]).toEqual(["0", "'=1+1", "failed", "false", "false", "'=HYPERLINK(1)", "refused", "'=m", "'=k"]);
   expect(cells.flat().filter((cell) => /^[=+@\t-]/.test(cell))).toEqual([]);
 });
 
