@@ -1,6 +1,7 @@
 import { createAgent, memoryStore } from "preact-sdk";
 import { statusPill } from "preact-sdk/pill";
 import { playwright } from "preact-sdk/playwright";
+import sharp from "sharp";
 import { expect, test } from "vitest";
 import { handsOn, newPage, serve } from "../web/harness.js";
 
@@ -40,7 +41,8 @@ test("the pill narrates over the page, takes no input, and is in nothing that th
 
   await pill.close();
   expect(await shown()).toBeUndefined();
-  const bare = await page.screenshot();
-  expect([bare.equals(seen.picture), bare.equals(seen.byPerson)]).toEqual([true, false]);
+  const pixelsOf = (png) => sharp(png).removeAlpha().raw().toBuffer();
+  const [bare, ...others] = await Promise.all([await page.screenshot(), seen.picture, seen.byPerson].map(pixelsOf));
+  expect(others.map((pixels) => bare.equals(pixels))).toEqual([true, false]);
   expect(seen.screen.elements).toEqual((await executor.observe()).elements);
 });
