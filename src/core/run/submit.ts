@@ -50,9 +50,8 @@ export async function submit(
       return await run.host.ask("The gate", () => run.settings.gate.judge(candidate));
     } catch (error) {
       submission.failure = error;
-      // If only its rehearsal was cut short, a verified run's candidate is kept for its next use to prove.
-      const status = evidence === "verified" && !stage.workStands ? "probation" : "draft";
-      return { status, reason: `the gate could not finish: ${messageOf(error)}` };
+      // On probation one ordinary use would promote it, whatever else the gate had yet to ask of it.
+      return { status: "draft", reason: `the gate could not finish: ${messageOf(error)}` };
     }
   }
 
