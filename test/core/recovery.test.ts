@@ -106,6 +106,24 @@ describe("replay", () => {
     expect(await run("bottom_sheet_consent", { confirm: () => true })).toMatchObject(replayed);
   });
 
+  test("leave for one dialog is no leave for the next, though it has the same title and button", async () => {
+    const { app, store } = await taught();
+    const offer = (text) =>
+      interruption("offer", {
+        shape: "dialog",
+        blocks: true,
+        title: "Special offer",
+        text,
+        dismisses: "OK",
+        leadsAway: "More",
+      });
+    const executor = perturb(perturb(app, offer("Add it for $90")), offer("Add it for $0"));
+    const confirm = vi.fn(() => false).mockReturnValueOnce(true);
+    await using agent = createAgent({ executor, store, confirm });
+    const { error } = await finish(agent.run(PAY, { start: "bank", params: { name: "Bob" } }));
+    expect([error?.code, confirm.mock.calls.length]).toEqual(["blocked", 2]);
+  });
+
   test("dropped input is sent again, unless it may have been a commit", async () => {
     const { run } = await taught();
     const outcomes = new Set();
@@ -142,7 +160,8 @@ describe("replay", () => {
     expect(asked).toMatchObject({ status: "succeeded", mode: "hybrid", modelCalls: 1, paid: ["Bob"] });
     const blocked = { ...stopped, error: { code: "blocked" } };
     expect(await run(polish(), { model: choosing(true) })).toMatchObject(blocked);
-    expect(await run(polish({ dismisses: "Yes, install" }), { model: choosing(false) })).toMatchObject(blocked);
+    for (const dismisses of ["Yes, install", "Alle akzeptieren", "Autoriser", "Sí", "許可する"])
+      expect(await run(polish({ dismisses }), { model: choosing(false) })).toMatchObject(blocked);
   });
 
   test("its diagnoses and remedies are logged", async () => {
@@ -186,6 +205,19 @@ describe("the gate", () => {
     expect(await teach({ gate: mustSurvive(chosen) })).toMatchObject({ status: "succeeded", paid: ["Ann"] });
     const [{ standing }] = (await store.list("default")).skills;
     expect(standing).toMatchObject({ status, reason: expect.stringMatching(reason) });
+  });
+
+  test("that is cut short leaves a draft, which no ordinary run promotes", async () => {
+    const { app, store, teach } = bank();
+    let close;
+    const act = () => {
+      void close();
+      return new Promise(() => {});
+    };
+    const gate = mustSurvive([{ name: "closing", wrap: () => ({ ...app, act }) }]);
+    const result = await teach({ gate, onAgent: (agent) => (close = () => agent.close()) });
+    expect(result.error.code).toBe("aborted");
+    expect((await store.list("default")).skills).toMatchObject([{ standing: { status: "draft" } }]);
   });
 
   test("promotes nothing that it could not try", async () => {

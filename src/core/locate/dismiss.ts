@@ -20,8 +20,12 @@ const ACCEPTING =
   /^(ok(ay)?|got it|(i )?(accept|agree|understand)( all)?( cookies)?|allow( all)?( cookies)?|continue)$/i;
 
 /** Words that agree to something wherever they stand in a label, unless the label is a declining one. */
-const AGREEING =
-  /\b(yes|ok(ay)?|accept|agree|allow|enable|turn on|continue|confirm|install|update|upgrade|buy|shop|subscribe|join|start|try|claim|get)\b/i;
+const AGREEING: readonly RegExp[] = [
+  /\b(yes|ok(ay)?|accept|agree|allow|enable|turn on|continue|confirm|install|update|upgrade|buy|shop|subscribe|join|start|try|claim|get)\b/i,
+  // In the other languages above: the words for yes, and then the stems of the verbs.
+  /^(ja|oui|s[iíì]|sim)(?!\p{L})|同意|允许|接受|确[定认]|购买|安装|订阅|はい|許可|承諾|購入|インストール/iu,
+  /\b(akzept|zustimm|einverstand|zulass|erlaub|kauf|a[bc]+on+|ac+e[pti]|autoris|achet|permit|compra|acquist|(ac)?consent|concord|akkoord|toesta|kopen|su[bs]+cri|instal|a[ck]tiv|attiv)/i,
+];
 
 export interface WayOut {
   button: ScreenElement;
@@ -30,7 +34,7 @@ export interface WayOut {
 }
 
 export function mayAgree(button: ScreenElement): boolean {
-  return !isDeclining(button) && AGREEING.test(button.name);
+  return !isDeclining(button) && AGREEING.some((wording) => says(button, wording));
 }
 
 /** What marks a notice as one about tracking, which is no part of any task. */

@@ -101,7 +101,7 @@ export class Recovery {
     const hasTried = this.#count(found, "dismiss") + this.#count(found, "escape") > 0;
     if (kind === "own" || (kind === "doubtful" && (exit?.accepts || this.#count(found, "dismiss") > 0)))
       return undefined;
-    if (exit) return this.#takeExit(tree, exit, found, "rule");
+    if (exit) return this.#takeExit(tree, overlay, exit, found, "rule");
     if (hasTextField(tree, overlay)) return undefined;
 
     // Backing out agrees to nothing, in any language. Past a banner, though, it would reach the app.
@@ -117,13 +117,20 @@ export class Recovery {
     if (isRehearsal || !run.settings.heal || this.#tries.has(key)) return undefined;
     this.#tries.set(key, 1);
     const advised = await askWayOut(run, tree, overlay, situation.intent);
-    return advised && this.#takeExit(tree, advised, found, "model");
+    return advised && this.#takeExit(tree, overlay, advised, found, "model");
   }
 
-  async #takeExit(tree: Tree, { button, accepts }: WayOut, found: Case, by: Diagnosis["by"]): Promise<Mended> {
+  async #takeExit(
+    tree: Tree,
+    overlay: ScreenElement,
+    { button, accepts }: WayOut,
+    found: Case,
+    by: Diagnosis["by"],
+  ): Promise<Mended> {
     const { run } = this.#attempt;
     const reason = run.vault.mask(`The dialog "${found.seen}" closes only by "${button.name}".`);
-    const key = this.#key(found, button.name);
+    // Leave is for these very words: another dialog may have the same title and button.
+    const key = this.#key(found, `${wordsOn(tree, overlay)}\n${button.name}`);
     if (accepts && !this.#agreed.has(key)) {
       if (!(await run.confirm(reason))) {
         const advice = "To agree to it, give the agent a confirm function that returns true.";
