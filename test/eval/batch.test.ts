@@ -72,6 +72,15 @@ describe("the batch runner", () => {
     expect(await draw()).toEqual(drawn);
   });
 
+  it("gives a profile another seed for each task and seed, and the same in every arm", async () => {
+    const given = [];
+    const spy = { name: "spy", wrap: (executor, { seed }) => given.push(seed) && executor };
+    const batch = batchOf({ profiles: [spy], seeds: [1, 2], arms: { a: cheat, b: cheat } });
+    await runBatch(batch);
+    expect([new Set(given).size, given.slice(0, 4)]).toEqual([4, given.slice(4)]);
+    expect(linesOf(batch.folder, "manifest.jsonl").map(({ profileSeed }) => profileSeed)).toEqual(given);
+  });
+
   it("resumes where it was stopped, and redoes a damaged result", async () => {
     const [stop, seen, progress] = [new AbortController(), [], []];
     const arms = { cheat: (trial) => seen.push(trial.task.id + trial.seed) && cheat(trial) };

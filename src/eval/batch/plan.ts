@@ -6,6 +6,7 @@ import { check } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";
 import { plainValues } from "../../core/secret.js";
 import { type ProfileName, perturbationOf, profiles } from "../perturb/profiles.js";
+import { seedOf } from "../statistics/random.js";
 import type { PlannedRun } from "./record.js";
 import { type EvalTask, isDistinct } from "./sandbox.js";
 
@@ -69,7 +70,7 @@ export function plan(tasks: readonly EvalTask[], arms: string[], options: PlanOp
         .filter((each) => !left.has(each))
         .map(({ name: profile, category = "custom" }: Perturbation & { category?: string }) => ({
           ...{ task, goal, params: plainValues(params), family, cluster },
-          ...{ profile, category, seed },
+          ...{ profile, category, seed, profileSeed: seedOf([task, seed]) },
         }));
     }),
   );

@@ -15,6 +15,8 @@ const plannedSchema = z.object({
   /** "clean", "state", "action", "transition", or "custom" for a perturbation that has none. */
   category: z.string(),
   seed: z.number(),
+  /** What `perturb` is given. It comes from the seed and the task, or every task would lose the same actions. */
+  profileSeed: z.number(),
 });
 
 export const OUTCOMES = ["right", "failed", "wrong", "error", "excluded"] as const;

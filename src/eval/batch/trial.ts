@@ -60,7 +60,7 @@ export async function runTrial<Box extends Sandbox>(run: PlannedRun, setting: Se
 }
 
 async function measure<Box extends Sandbox>(
-  { task: id, arm: name, profile, seed }: PlannedRun,
+  { task: id, arm: name, profile, seed, profileSeed }: PlannedRun,
   { sandbox, arm, perturbation, folder, batchFolder, signal }: Setting<Box>,
   record: Trial["record"],
 ): Promise<Finding> {
@@ -72,7 +72,7 @@ async function measure<Box extends Sandbox>(
   );
   await using undo = new AsyncDisposableStack();
   const plain = undo.adopt(await sandbox.executor(), (each) => each.close?.());
-  const disturb: Trial["perturb"] = (executor) => undo.use(perturb(executor, perturbation, { seed }));
+  const disturb: Trial["perturb"] = (executor) => undo.use(perturb(executor, perturbation, { seed: profileSeed }));
   const ask = (outputs: Outputs, observe: Executor["observe"]): Promise<boolean> =>
     until(signal, isDone(task, outputs, { observe, signal }));
   const canAskTwice = !toVerifier(task.verify).sideEffects;

@@ -1,6 +1,6 @@
 // Input that comes late, or not at all.
 import { setTimeout as sleep } from "node:timers/promises";
-import { digest } from "../../core/digest.js";
+import { seedOf } from "../statistics/random.js";
 import type { Disturbance } from "./disturb.js";
 
 export function delay(seed: number, chance: number, ms: number): Disturbance {
@@ -22,5 +22,5 @@ export function drop(seed: number, chance: number): Disturbance {
 
 /** Each action has a draw of its own, so that the first few are as likely to be struck as any. */
 function strikes(chance: number, number: number, key: unknown[]): boolean {
-  return number > 0 && Number.parseInt(digest([...key, number]).slice(0, 8), 16) / 2 ** 32 < chance;
+  return number > 0 && seedOf([...key, number]) / 2 ** 32 < chance;
 }
