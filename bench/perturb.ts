@@ -22,7 +22,7 @@ import { phoneSandbox, type WebSandbox, webSandbox } from "./perturb/sandboxes.j
 import { runScript } from "./perturb/script.js";
 import { UNSEEN } from "./perturb/unseen.js";
 
-const WORKERS = 6;
+const WORKERS = 4;
 /** Longer than anything that goes away by itself. */
 const SCRIPT_TIMEOUT_MS = 10_000;
 const MAX_POINTS_LOST = 3;

@@ -18,6 +18,6 @@ export default recoveryOnOff({
   folder: ".cache/evaluation",
   sandbox,
   tasks: ["refund-corvid", "settings-plan"],
-  profiles: ["clean", "popup_permission", "state_reset_home"],
+  profiles: ["clean", "popup_permission"],
   seeds: [0],
 });

@@ -3,3 +3,5 @@
 for example in examples/*.ts; do
   [[ $example == *.test.ts ]] || npx tsx "$example"
 done
+# This one only describes a batch, which the command runs.
+node bin/preact-sdk.js eval examples/evaluate.ts --folder "$(mktemp -d)" | grep '^recovery on  *100.0%'

@@ -48,14 +48,14 @@ it("a dispute is learned once, and replayed on another invoice of the same custo
   const goal = (amount, reason) =>
     `Dispute the ${amount} invoice of Alder Freight for "${reason}", note it and export it`;
   await reset();
-  await agent.run(goal(1480, "Charged twice"), { start, verify, reset, doer });
+  await agent.run(goal(1480, "Charged twice"), { start, verify, doer });
   await reset();
   const next = task("dispute-alder-small");
-  expect(await agent.run(goal(215, next.params.reason), { start })).toMatchObject({
+  expect(await agent.run(goal(215, next.params.reason), { start, verify: next.verify })).toMatchObject({
     status: "succeeded",
+    verified: true,
     modelCalls: 0,
   });
-  expect(next.verify()).toBe(true);
 });
 
 it("the same dialog for two invoices makes two commits, and the same invoice one", async () => {

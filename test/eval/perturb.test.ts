@@ -195,9 +195,9 @@ describe("on the web", () => {
       await using agent = createAgent({ executor, store });
       const remedies = [];
       agent.on("recovery", ({ remedy }) => remedies.push(remedy));
-      return [(await agent.run(goal, { start, params, ...more })).status, verify(), ...remedies];
+      return [(await agent.run(goal, { start, params, verify, ...more })).status, verify(), ...remedies];
     }
-    await run(playwright({ page }), { verify, reset, doer });
+    await run(playwright({ page }), { doer });
     const under = (profile) => run(perturb(playwright({ page }), profile));
     expect(await under("popup_security")).toEqual(["succeeded", true, "dismiss", "backtrack"]);
     expect(await under("state_reset_home")).toEqual(["succeeded", true, "reopen"]);
