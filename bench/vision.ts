@@ -24,7 +24,9 @@ await using server = await listen(async (request, response) => {
 });
 await using browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width: 800, height: 480 } });
-await using agent = createAgent({ executor: vision(playwright({ page })), store: memoryStore() });
+// On a busy machine, starting Tesseract can outlast the default.
+const timeouts = { callMs: 90_000 };
+await using agent = createAgent({ executor: vision(playwright({ page })), store: memoryStore(), timeouts });
 
 const session = await browser.newBrowserCDPSession();
 
@@ -58,7 +60,8 @@ const isRight = ({ status, modelCalls }: RunResult, wanted: string): boolean =>
 for (const look of ["words", "icons"]) {
   const goal = `Keep the drawing of ${look}`;
   const orders = [`${look}&tile=Save&tile=Cancel`, `${look}&tile=Cancel&tile=Save`];
-  await run(goal, orders[0] as string, undefined, [clicking(90, 120), "Save"]);
+  const taught = await run(goal, orders[0] as string, undefined, [clicking(90, 120), "Save"]);
+  if (!taught.skill) report(false, `Not learned: ${taught.error?.message ?? taught.notes.join(" ")}`);
   const [steps, pictures]: [number[], number[]] = [[], []];
   let [right, cpuMs] = [0, 0];
   for (let replay = 1; replay <= REPLAYS; replay++) {

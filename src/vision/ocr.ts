@@ -51,6 +51,7 @@ export class Reader {
 
   async #checked(ink: Ink): Promise<string | undefined> {
     this.count++;
+    checker.warm();
     const [reading, ...others] = await this.#recognise(ink);
     if (!reading || !LATIN_WORDS.test(reading.text)) return reading?.text;
     const rivals = [...others, await checker.read(ink, CHECK_HEIGHT)];

@@ -28,11 +28,15 @@ export class Tesseract {
     this.#config = config;
   }
 
+  /** Starts it ahead of need. A failure to start is reported by the first read. */
+  warm(): void {
+    this.#started().catch(() => {});
+  }
+
   /** Reads the ink, enlarged to the height. */
   read(ink: Ink, height: number): Promise<Reading> {
     const reading = this.#queue.then(async () => {
-      this.#worker ??= start(this.#language, this.#config);
-      const worker = await this.#worker;
+      const worker = await this.#started();
       worker.worker.ref();
       try {
         const { data } = await worker.recognize(await enlarged(ink, height));
@@ -43,6 +47,11 @@ export class Tesseract {
     });
     this.#queue = reading.catch(() => {});
     return reading;
+  }
+
+  #started(): Promise<Worker & { worker: Thread }> {
+    this.#worker ??= start(this.#language, this.#config);
+    return this.#worker;
   }
 }
 
@@ -64,7 +73,9 @@ async function start(language: string, config: object): Promise<Worker & { worke
     user_defined_dpi: "300",
     debug_file: "/dev/null",
   });
-  return worker as Worker & { worker: Thread };
+  const started = worker as Worker & { worker: Thread };
+  started.worker.unref();
+  return started;
 }
 
 /** Dark on white with a margin, as Tesseract likes it. */
