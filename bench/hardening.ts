@@ -24,12 +24,14 @@ function fail(line: string): void {
 
 async function drifts(stage: Stage, count: number, commitMs?: number): Promise<void> {
   const trials: Trial[] = [];
-  for (let index = 0; index < Number(values.count ?? count); index++) {
+  const total = Number(values.count ?? count);
+  for (let index = 0; index < total; index++) {
     const trial = await tryDrift(stage, Number(values.from) + index, commitMs);
     if (trial.verdict === "wrong") fail(`WRONG: seed ${trial.seed}, under ${trial.drifts.join(", ")}`);
     trials.push(trial);
+    if (trials.length % Math.ceil(total / 10) === 0 || trials.length === total)
+      console.log(`${trials.length} pages: ${tally(trials.map(({ verdict }) => verdict))}`);
   }
-  console.log(`${trials.length} pages: ${tally(trials.map(({ verdict }) => verdict))}`);
 }
 
 async function kills(breakage: Breakage): Promise<void> {

@@ -35,7 +35,11 @@ export async function tryDrift(stage: Stage, seed: number, commitMs = 0): Promis
   const taught = randomWorld(dice);
   const { world, drifts } = drifted(taught, dice);
   const [goal, start] = [goalOf(taught), stage.url];
-  const agent = createAgent({ executor: stage.executor, store: memoryStore(), timeouts: { commitMs } });
+  const agent = createAgent({
+    executor: stage.executor,
+    store: memoryStore(),
+    timeouts: { commitMs, callMs: 120_000 },
+  });
 
   stage.app = new App(taught);
   const lesson = await agent.run(goal, { start, params: paramsOf(taught, "first"), doer: teacher(taught, "first") });

@@ -34,14 +34,17 @@ export function truthOf(app: App): Truth {
 
 export function runPhase(phase: Phase, { executor, store, start, truth }: Setting, key?: string): Promise<RunResult> {
   const world = killWorld();
-  return createAgent({ executor, store, timeouts: { verifyMs: 0, commitMs: 200 } }).run(goalOf(world), {
-    start,
-    params: paramsOf(world, NOTE),
-    key,
-    // A replay has no verifier to hide behind.
-    ...(phase !== "replay" && { doer: teacher(world, NOTE), verify: async () => (await truth.count()) > 0 }),
-    ...(phase === "gate" && { reset: truth.reset }),
-  });
+  return createAgent({ executor, store, timeouts: { verifyMs: 0, commitMs: 200, callMs: 120_000 } }).run(
+    goalOf(world),
+    {
+      start,
+      params: paramsOf(world, NOTE),
+      key,
+      // A replay has no verifier to hide behind.
+      ...(phase !== "replay" && { doer: teacher(world, NOTE), verify: async () => (await truth.count()) > 0 }),
+      ...(phase === "gate" && { reset: truth.reset }),
+    },
+  );
 }
 
 /** Calls `tick` before and after each call that acts on the app, looks at it, or writes to the store. */
@@ -95,16 +98,18 @@ export interface Kill {
   faults: string[];
 }
 
-export async function killAtEachMoment(
-  phase: Phase,
-  { app, setting, runBroken }: Breakage,
-  stride = 1,
-): Promise<Kill[]> {
+export async function killAtEachMoment(phase: Phase, { app, setting, runBroken }: Breakage): Promise<Kill[]> {
   const kills: Kill[] = [];
-  for (let moment = 1; ; moment += stride) {
+  let proved: string | undefined;
+  for (let moment = 1; ; moment++) {
     const place = await setting();
     await place.truth.reset();
-    if (phase === "replay") await runPhase("gate", place);
+    if (phase === "replay") {
+      const agent = createAgent({ executor: place.executor, store: place.store });
+      if (!proved) await runPhase("gate", place);
+      else await agent.skills.import(proved, { trust: true });
+      proved ??= await agent.skills.export();
+    }
     await place.truth.reset();
     const known = (await place.store.list("default")).skills.length;
 
