@@ -37,6 +37,8 @@ export function browserDies(site: Site, executor: ReturnType<typeof playwright>)
     app,
     setting: async () => ({ executor, store: memoryStore(), start: site.url, truth: truthOf(app) }),
     async runBroken(phase, setting, moment) {
+      // A second run that only asked its key has left the dead browser in place.
+      await executor.page().catch(() => executor.close());
       const browser = (await executor.page()).context().browser() as Browser;
       const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
       let ticks = 0;
