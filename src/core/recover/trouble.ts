@@ -45,7 +45,7 @@ export function troubleOn(tree: Tree, element: ScreenElement | undefined, apps: 
 }
 
 /** A home screen, or a page that is blank or failed to load. */
-export function isOffTask({ app, location, elements }: Screen, apps: string[]): boolean {
+function isOffTask({ app, location, elements }: Screen, apps: string[]): boolean {
   if (app !== undefined) return HOME_SCREEN.test(app) && !apps.includes(app);
   return location.startsWith("chrome-error:") || (location === "about:blank" && elements.length === 0);
 }

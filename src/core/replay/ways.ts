@@ -12,7 +12,7 @@ export interface Way {
 }
 
 /** The steps of which one would be the first to act. */
-export function openersOf([first, ...rest]: Step[]): Step[] {
+function openersOf([first, ...rest]: Step[]): Step[] {
   if (!first) return [];
   if (first.type === "branch") return first.cases.flatMap(({ steps }) => openersOf([...steps, ...rest]));
   if (first.type === "signIn") return [...openersOf(first.steps), ...openersOf(rest)];

@@ -12,7 +12,7 @@ const MAX_WAIT_SECONDS = 60;
 export const FORWARD: Gesture = { type: "malformed", problem: "There is no going forward. Use open_address." };
 
 export const coordinate = z.tuple([z.number(), z.number()]).transform(([x, y]) => ({ x, y }));
-export const orCursor = coordinate.nullish().transform((at): Where => at ?? CURSOR);
+const orCursor = coordinate.nullish().transform((at): Where => at ?? CURSOR);
 
 /** Seconds, as milliseconds. */
 export function seconds(byDefault: number): z.ZodType<number> {

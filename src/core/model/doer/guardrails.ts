@@ -11,7 +11,7 @@ const MAX_FRUITLESS_TURNS = 6;
 const MAX_BAD_REPLIES = 3;
 
 /** A goal has one part, and another for each further clause, list item or quoted value. */
-export function turnsFor(goal: string): number {
+function turnsFor(goal: string): number {
   const parts = 1 + (goal.match(/[,;.]\s|[\n，；、。]|\b(and|then|each|every|all)\b|"[^"]*"/gi)?.length ?? 0);
   return Math.min(TURNS.base + TURNS.perPart * parts, TURNS.most);
 }

@@ -28,7 +28,7 @@ export function belongsTo(item: Item, node: Node): boolean {
 }
 
 /** In a diagram, the words on a shape often let the pointer through to it. */
-export function isCaptionOf({ element }: Item, node: Node): boolean {
+function isCaptionOf({ element }: Item, node: Node): boolean {
   if (!/^(text|tspan)$/.test(element.localName) || getComputedStyle(element).pointerEvents !== "none") return false;
   return element.closest("g:has(> :is(rect, circle, ellipse, path, polygon))")?.contains(node) ?? false;
 }
