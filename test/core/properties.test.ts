@@ -12,8 +12,8 @@ const words = fc.array(fc.constantFrom("Ada", "Zoë", "O'Neil", "in", "42", "王
 const PHRASING = { text: "Add {name} in {city}" };
 const bindTo = (goal, given = {}, phrasing = PHRASING) => bind(phrasing, {}, sentenceOf(goal, given), given);
 
-test("a template gives back the text that it was made from", () => {
-  holds(text, text, text, (a, b, rest) => {
+test("a template gives back the text that it was made from", async () => {
+  await holds(text, text, text, (a, b, rest) => {
     const whole = `${a} ${rest}${b}`;
     expect(fill(templateOf(whole, { a, b }), { a, b })).toBe(whole);
     expect(matcher(literal(whole), { a })(whole)).toBe(true);
@@ -21,23 +21,23 @@ test("a template gives back the text that it was made from", () => {
   });
 });
 
-test("a host's values bind as they are, under the skill's names", () => {
-  holds(text, text, (x, y) => {
+test("a host's values bind as they are, under the skill's names", async () => {
+  await holds(text, text, (x, y) => {
     expect(bindTo("add {x} in {y}", { x, y }).params).toEqual({ name: x, city: y });
   });
 });
 
-test("inferred values bind exactly, or not at all if they can be read two ways", () => {
-  holds(words, words, (name, city) => {
+test("inferred values bind exactly, or not at all if they can be read two ways", async () => {
+  await holds(words, words, (name, city) => {
     const values = { name: name.join(" "), city: city.join(" ") };
     const { params } = bindTo(fill(PHRASING.text, values));
     if (params || ![...name, ...city].includes("in")) expect(params).toEqual(values);
   });
 });
 
-test("a slot never swallows a further clause", () => {
+test("a slot never swallows a further clause", async () => {
   const clause = fc.constantFrom(" and then pay", ". Delete Bob", " unless it exists", " and email the owner", "; go");
-  holds(words, clause, (city, more) => {
+  await holds(words, clause, (city, more) => {
     expect(bindTo(`Add Bob in ${city.join(" ")}${more}`)?.params).toBeUndefined();
   });
 });
@@ -54,9 +54,9 @@ test.each([
   ["JSON", (value) => JSON.stringify(value).slice(1, -1)],
   ["HTML", (value) => value.replace(/[&<"']/g, (mark) => `&#${mark.charCodeAt(0)};`)],
   ["base64", (value) => Buffer.from(value).toString("base64")],
-])("a secret of any length is masked whole: %s", (_, encode) => {
+])("a secret of any length is masked whole: %s", async (_, encode) => {
   const values = text.filter((value) => value !== "" && value === value.trim());
-  holds(values, (value) => {
+  await holds(values, (value) => {
     const vault = new Vault({ pw: secret(value) });
     const masked = vault.mask(`(${encode(value)})`);
     expect([masked, vault.mask(masked)]).toEqual(["({pw})", "({pw})"]);

@@ -62,8 +62,8 @@ const distinctRows = fc.uniqueArray(row, { minLength: 2, maxLength: 5, selector:
 // A lesson in which the record's agent has its client's name cannot show which of the two was meant.
 const lessons = distinctRows.filter(([{ client, agent }]) => client !== agent);
 
-test.each(Object.entries(LAYOUTS))("what is identified in a %s is located again", (_name, draw) => {
-  fc.assert(
+test.each(Object.entries(LAYOUTS))("what is identified in a %s is located again", async (_name, draw) => {
+  await fc.assert(
     fc.property(distinctRows, (rows) => {
       const tree = treeOf(draw(rows));
       const { element, target } = learn(tree, rows[0].client);
@@ -73,8 +73,8 @@ test.each(Object.entries(LAYOUTS))("what is identified in a %s is located again"
   );
 });
 
-test.each(Object.entries(LAYOUTS))("in any other %s, exactly the named records are found", (_name, draw) => {
-  fc.assert(
+test.each(Object.entries(LAYOUTS))("in any other %s, exactly the named records are found", async (_name, draw) => {
+  await fc.assert(
     fc.property(lessons, fc.array(row, { maxLength: 6 }), name, (taught, rows, wanted) => {
       const { target } = learn(treeOf(draw(taught)), taught[0].client);
       const tree = treeOf(draw(rows));

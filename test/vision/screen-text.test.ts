@@ -53,8 +53,8 @@ const films = fc.tuple(fc.array(item), fc.array(change, { minLength: 1 })).map((
 });
 const sorted = (frames) => frames.map((frame) => ({ ...frame, items: frame.items.toSorted((a, b) => a.id - b.id) }));
 
-test("frames come back as they went in, but for those that change nothing", () => {
-  fc.assert(
+test("frames come back as they went in, but for those that change nothing", async () => {
+  await fc.assert(
     fc.property(films, (frames) => {
       const state = (frame) =>
         JSON.stringify([frame?.size, frame?.items.map(({ id, x, y, text }) => [id, x, y, text])]);
@@ -68,8 +68,8 @@ test("frames come back as they went in, but for those that change nothing", () =
   );
 });
 
-test("a damaged text is refused by name, or read as some frames that render", () => {
-  fc.assert(
+test("a damaged text is refused by name, or read as some frames that render", async () => {
+  await fc.assert(
     fc.property(
       films,
       fc.nat(),
