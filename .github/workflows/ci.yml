@@ -18,7 +18,7 @@ jobs:
       - uses: actions/checkout@v5
       - run: git config --global --add safe.directory "$PWD"
       - run: apt-get update -qq && apt-get install -y -qq python3-venv
-      - run: .ci/run lint typecheck test samples examples package typedoc api demo playwright-test vision desktop osworld
+      - run: .ci/run lint typecheck test slow samples examples package typedoc api demo playwright-test command vision desktop osworld
 
   macos:
     runs-on: macos-latest

@@ -1,0 +1,2 @@
+# apt: chromium
+npm run test:slow
