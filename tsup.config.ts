@@ -10,6 +10,8 @@ export default defineConfig({
   target: "node26",
   dts: true,
   clean: true,
+  // Loading its hundred files would take most of the time of an import. `import * as z` lets the unused ones drop out.
+  noExternal: ["zod"],
   loader: { ".py": "text" },
   onSuccess: () => writeFile("dist/skill.schema.json", skillJsonSchema()),
   esbuildPlugins: [

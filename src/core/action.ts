@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Point } from "./screen.js";
 
 /** An element of the latest screen, or a point in screen units: CSS pixels of the viewport on the web. */

@@ -1,6 +1,6 @@
 // The agent only connects parts: each run is a `Task`.
 import { EventEmitter } from "eventemitter3";
-import { z } from "zod";
+import * as z from "zod";
 import { appOf } from "./apps.js";
 import { messageOf, PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";

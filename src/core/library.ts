@@ -1,7 +1,7 @@
 // The skills of one scope, and every change to their standing.
 
 import { randomBytes } from "node:crypto";
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "./digest.js";
 import { asPreactError, PreactError } from "./errors.js";
 import type { Ruling } from "./gate.js";

@@ -1,5 +1,5 @@
 // What hosts pass in, and how it is checked.
-import { z } from "zod";
+import * as z from "zod";
 import { nameSchema } from "./action.js";
 import type { Compiler } from "./compiler.js";
 import type { Doer } from "./doer.js";

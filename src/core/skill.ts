@@ -1,5 +1,5 @@
 // The skill format. Every string that describes the screen is a template: see template.ts.
-import { z } from "zod";
+import * as z from "zod";
 import { clickOptions, nameSchema, READ_KINDS, spotSchema } from "./action.js";
 import { PreactError } from "./errors.js";
 import type { Json } from "./params.js";

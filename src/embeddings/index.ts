@@ -2,7 +2,7 @@
  * A sentence model that runs in this process.
  * @module preact-sdk/embeddings
  */
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../core/errors.js";
 import type { Embedder } from "../core/model/model.js";
 import { check } from "../core/options.js";

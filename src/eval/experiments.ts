@@ -1,7 +1,7 @@
 // Each experiment gives a batch whose arms differ in one thing. `runBatch` runs it.
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "../core/digest.js";
 import { PreactError } from "../core/errors.js";
 import type { Gate } from "../core/gate.js";

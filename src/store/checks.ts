@@ -1,5 +1,5 @@
 // What every store checks before it writes, so that nothing goes in that could not be read back.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../core/errors.js";
 import { parseSkill, type Skill } from "../core/skill.js";
 import { type KeyRecord, keyRecordSchema, type Standing, standingSchema } from "../core/store.js";

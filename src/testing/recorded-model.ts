@@ -1,7 +1,7 @@
 // A real model's replies, kept in a file, so that a user's tests can play them back with no key and no network.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../core/errors.js";
 import type { Conversation, Reply } from "../core/model/conversation.js";
 import type { Embedder, Model } from "../core/model/model.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Executor } from "../core/executor.js";
 import { check } from "../core/options.js";
 import { type Camera, VisionExecutor, type VisionOptions } from "./executor.js";

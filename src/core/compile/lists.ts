@@ -1,6 +1,6 @@
 // The lists that a doer may have gone through: the host's, and those that the run read.
 import { isDeepStrictEqual } from "node:util";
-import { z } from "zod";
+import * as z from "zod";
 import type { Recording } from "../compiler.js";
 import { nameOf } from "../locate/labels.js";
 import { LISTS, RECORDS } from "../locate/roles.js";

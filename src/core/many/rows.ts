@@ -1,5 +1,5 @@
 // A batch's rows: checked before any of them runs, and each given a key that outlasts the process.
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "../digest.js";
 import { PreactError } from "../errors.js";
 import { check, checkRun, type RunOptions } from "../options.js";

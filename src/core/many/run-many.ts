@@ -1,5 +1,5 @@
 // One goal for many rows, over a pool of executors.
-import { z } from "zod";
+import * as z from "zod";
 import { type ErrorCode, messageOf } from "../errors.js";
 import type { Executor } from "../executor.js";
 import { check, type RunOptions } from "../options.js";

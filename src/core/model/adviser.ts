@@ -1,5 +1,5 @@
 // A run's optional calls to models. Each is masked, counted and checked, and if it fails the run goes on without it.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../errors.js";
 import type { Run } from "../run/run.js";
 import { within } from "../time.js";

@@ -1,5 +1,5 @@
 // What a model adds to a compiled program: names, parameter types and further phrasings. Whatever is in doubt is dropped.
-import { z } from "zod";
+import * as z from "zod";
 import { nameSchema } from "../action.js";
 import type { Recording } from "../compiler.js";
 import { reversalsIn } from "../locate/similarity.js";

@@ -1,5 +1,5 @@
 // A table from the names that a model calls to gestures. No vendor's SDK checks a reply, so each entry does.
-import { z } from "zod";
+import * as z from "zod";
 import type { Gesture } from "./conversation.js";
 
 export type Vocabulary = Record<string, z.ZodType<Gesture[]>>;

@@ -1,5 +1,5 @@
 // The text that `skills.export` writes and `skills.import` reads.
-import { z } from "zod";
+import * as z from "zod";
 import { asPreactError, PreactError } from "../errors.js";
 import { FORMAT, parseSkill, type Skill } from "../skill.js";
 import { type Status, type StoredSkill, standingSchema } from "../store.js";

@@ -1,5 +1,5 @@
 // A goal in new words: a model picks one of the proposed skills and points out its values, or declines.
-import { z } from "zod";
+import * as z from "zod";
 import type { Params, Values } from "../params.js";
 import type { Run } from "../run/run.js";
 import { isSecret, plainValues } from "../secret.js";

@@ -1,5 +1,5 @@
 // Asking a model for the way out of an overlay whose words the rules do not know.
-import { z } from "zod";
+import * as z from "zod";
 import { mayAgree, type WayOut } from "../locate/dismiss.js";
 import { PRESSABLES } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";

@@ -1,5 +1,5 @@
 // A step's target is gone, and a model says which of the nearest elements has taken its place, or declines.
-import { z } from "zod";
+import * as z from "zod";
 import { labelOf, nameOf } from "../locate/labels.js";
 import { nearest } from "../locate/likeness.js";
 import { modalOver } from "../locate/locate.js";

@@ -1,6 +1,6 @@
 // The doer's view of a run. Everything that it does is grounded, guarded and recorded.
 
-import { z } from "zod";
+import * as z from "zod";
 import { type Action, actionSchema, nameSchema } from "../action.js";
 import { mayCommit } from "../compile/commits.js";
 import type { Moment, Recording } from "../compiler.js";

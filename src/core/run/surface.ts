@@ -1,5 +1,5 @@
 // An executor as a run uses it: bounded in time, abortable, and with the optional members filled in.
-import { z } from "zod";
+import * as z from "zod";
 import type { Action, Where } from "../action.js";
 import { appOnScreen } from "../apps.js";
 import { asPreactError, PreactError, Unsupported } from "../errors.js";

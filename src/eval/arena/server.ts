@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../core/options.js";
 import { answer } from "./app.js";
 import { type ArenaState, type ArenaVariant, initialState, VARIANTS } from "./state.js";

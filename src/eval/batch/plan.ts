@@ -1,5 +1,5 @@
 // Which runs a batch is made of.
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "../../core/digest.js";
 import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";

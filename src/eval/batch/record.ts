@@ -1,5 +1,5 @@
 // What is kept of a run, before and after it.
-import { z } from "zod";
+import * as z from "zod";
 
 const plannedSchema = z.object({
   /** Names the run's folder. It changes with anything else here. */

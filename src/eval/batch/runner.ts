@@ -1,5 +1,5 @@
 // Arms × tasks × profiles × seeds, over several sandboxes at once.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import { check, DEFAULT_BUDGET } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";

@@ -1,5 +1,5 @@
 // Where a batch's tasks are done.
-import { z } from "zod";
+import * as z from "zod";
 import type { Doer } from "../../core/doer.js";
 import type { Executor } from "../../core/executor.js";
 import { check, checkRun, type RunOptions } from "../../core/options.js";

@@ -1,5 +1,5 @@
 // A gate that promotes only the skills that survive chosen profiles.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { Candidate, Gate, Ruling } from "../../core/gate.js";
 import { check } from "../../core/options.js";

@@ -1,7 +1,7 @@
 // Recovery's events as files.
 import { appendFileSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import type { Agent } from "../../core/agent.js";
 import { check } from "../../core/options.js";
 import type { Diagnosis, Remedy, StepReport } from "../../core/result.js";

@@ -1,5 +1,5 @@
 // AndroidReality's 25 profiles, under their names and at their default strengths.
-import { z } from "zod";
+import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";

@@ -1,5 +1,5 @@
 // A percentile bootstrap of a mean, by cluster within strata.
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../core/options.js";
 import { seededRandom } from "./random.js";
 import { sum } from "./sum.js";

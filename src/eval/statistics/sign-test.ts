@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../core/options.js";
 
 const count = z.int().min(0).max(10_000_000);

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";
 import { checkOptions } from "./options.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import { readVerdict, toVerifier, type Verifier, type VerifierFunction } from "../../core/verifier.js";
 import { checkOptions } from "./options.js";

@@ -1,5 +1,5 @@
 import { readFile, stat } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { encodingOf } from "../../core/text-file.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Json } from "../../core/params.js";
 import { isSecret, type Secret } from "../../core/secret.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { VerifiedRun } from "../../core/verifier.js";
 

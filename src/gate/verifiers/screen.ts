@@ -1,5 +1,5 @@
 import { unescape as decode } from "node:querystring";
-import { z } from "zod";
+import * as z from "zod";
 import type { Values } from "../../core/params.js";
 import { asWholeWords, fill, matcher, slotsOf, squash } from "../../core/template.js";
 import type { Verdict, VerifiedRun, Verifier } from "../../core/verifier.js";

@@ -1,5 +1,5 @@
 // Judging a text, wherever it was found.
-import { z } from "zod";
+import * as z from "zod";
 import { readVerdict, type Verdict, type VerifiedRun } from "../../core/verifier.js";
 import { functionSchema, type Predicate } from "./options.js";
 import { fillSlots, notBlank } from "./slots.js";

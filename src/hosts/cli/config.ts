@@ -1,6 +1,6 @@
 // The config file: a module whose default export is a `Config`.
 import { existsSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { type AgentOptions, check } from "../../core/options.js";
 import type { TaskOptions } from "../tools/index.js";
 import { importDefault } from "./files.js";

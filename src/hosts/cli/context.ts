@@ -1,6 +1,6 @@
 // What every command is given: its options, the config, the terminal, an agent, and word of Ctrl-C.
 import type { Command } from "commander";
-import { z } from "zod";
+import * as z from "zod";
 import { asPreactError, type ErrorCode, PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import { type Agent, type AgentOptions, type Executor, fileStore, type Model, type SkillStore } from "../../index.js";

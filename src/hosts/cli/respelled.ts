@@ -1,7 +1,7 @@
 // A spreadsheet that saves a file again respells it: 007 becomes 7, and 2030-04-03 becomes 4/3/30. A row is known by
 // its values, so it would be taken for a new one and done twice. The store keeps which rows look alike, to stop that.
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "../../core/digest.js";
 import { PreactError } from "../../core/errors.js";
 import { rowsOf } from "../../core/many/rows.js";

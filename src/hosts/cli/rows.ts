@@ -1,6 +1,6 @@
 // The rows of a CSV or JSON Lines file. Whatever is in doubt stops the batch here, before any row is acted on.
 import { parse } from "csv-parse/sync";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { essence } from "../../core/template.js";
 import { readText } from "./files.js";

@@ -9,7 +9,7 @@ import {
   type McpServer,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { digest } from "../../core/digest.js";
 import { type Agent, PreactError, type StepReport } from "../../index.js";
 import { asCommands } from "../tools/advice.js";

@@ -1,5 +1,5 @@
 // The tools for skills that exist: search, describe and run.
-import { z } from "zod";
+import * as z from "zod";
 import { wordsOf } from "../../core/locate/similarity.js";
 import { PreactError, type SkillEntry } from "../../index.js";
 import { describeSkill, requireSkill } from "../tools/describe.js";

@@ -1,6 +1,6 @@
 // The tools with which the client does a task itself. Those that act are the ones that any model gets.
 import { fromJsonSchema, type ServerContext } from "@modelcontextprotocol/server";
-import { z } from "zod";
+import * as z from "zod";
 import { appOf } from "../../core/apps.js";
 import { Toolbox } from "../../core/model/doer/tools.js";
 import { check, checkRun } from "../../core/options.js";

@@ -2,7 +2,7 @@
  * A status pill that narrates runs to whoever is watching the screen.
  * @module preact-sdk/pill
  */
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../core/options.js";
 import type { Agent, AgentEvents, Executor } from "../../index.js";
 import type { WebExecutor } from "../../platforms/playwright/index.js";

@@ -7,7 +7,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import type { Agent } from "../../index.js";

@@ -5,7 +5,7 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import { streamSSE } from "hono/streaming";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import type { SkillLibrary } from "../../index.js";

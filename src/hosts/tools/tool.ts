@@ -1,5 +1,5 @@
 // One skill as a tool.
-import { z } from "zod";
+import * as z from "zod";
 import { appOf } from "../../core/apps.js";
 import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";

@@ -1,5 +1,5 @@
 // A device, by the best route that it offers for each kind of call.
-import { z } from "zod";
+import * as z from "zod";
 import type { Action } from "../../core/action.js";
 import { Missed, PreactError } from "../../core/errors.js";
 import { isPassword } from "../../core/locate/roles.js";

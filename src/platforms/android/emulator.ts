@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Metadata } from "@grpc/grpc-js";
 import type { MessageTypeDefinition, PackageDefinition } from "@grpc/proto-loader";
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { GrpcEndpoint } from "./emulator-discovery.js";
 import type { Stroke } from "./gestures.js";

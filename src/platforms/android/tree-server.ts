@@ -3,7 +3,7 @@ import type { ChildProcess } from "node:child_process";
 import { readdir } from "node:fs/promises";
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Adb } from "./adb.js";
 import { DISPLAY_FACTS } from "./look.js";

@@ -1,5 +1,5 @@
 // AndroidWorld's tasks as goals, resets and verifiers.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import type { Json, Outputs } from "../../core/params.js";

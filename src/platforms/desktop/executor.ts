@@ -1,5 +1,5 @@
 // The executor for any desktop: it shows the window in front, and turns actions into a driver's inputs.
-import { z } from "zod";
+import * as z from "zod";
 import type { Action, Where } from "../../core/action.js";
 import { Missed, PreactError, Unsupported } from "../../core/errors.js";
 import type { Executor } from "../../core/executor.js";

@@ -4,7 +4,7 @@
  */
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";

@@ -1,7 +1,7 @@
 // The server in OSWorld's virtual machine. No input is sent twice: one whose answer was lost may have arrived.
 /// <reference path="../python/source.d.ts" />
 import { basename } from "node:path/posix";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Screen } from "../../core/screen.js";
 import type { Command, Driver, Front, Input, Modifier } from "../desktop/driver.js";

@@ -2,7 +2,7 @@
  * OSWorld's Ubuntu guest, and its tasks.
  * @module preact-sdk/osworld
  */
-import { z } from "zod";
+import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
 import { type AppOptions, appsSchema, WindowExecutor } from "../desktop/executor.js";

@@ -1,6 +1,6 @@
 // OSWorld's tasks as goals, resets and verifiers.
 import { readFile } from "node:fs/promises";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";

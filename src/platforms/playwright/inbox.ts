@@ -2,7 +2,7 @@
 /// <reference path="./page-script.d.ts" />
 import pageScript from "virtual:page-script";
 import type { BrowserContext, Frame } from "playwright-core";
-import { z } from "zod";
+import * as z from "zod";
 import { actionSchema } from "../../core/action.js";
 import { INBOX, type Note, type Wish } from "./protocol.js";
 

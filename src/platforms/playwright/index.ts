@@ -3,7 +3,7 @@
  * @module preact-sdk/playwright
  */
 import type { Page } from "playwright-core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
 import { PlaywrightExecutor, type PlaywrightOptions } from "./executor.js";

@@ -1,6 +1,6 @@
 // Executors for `agent.runMany`, each in a browser context of its own.
 import type { BrowserContextOptions } from "playwright-core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
 import { launchBrowser } from "./browser.js";

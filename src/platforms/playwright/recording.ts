@@ -2,7 +2,7 @@
 /// <reference path="./page-script.d.ts" />
 import pageScript from "virtual:page-script";
 import type { BrowserContext, Frame, Locator, Page, Request } from "playwright-core";
-import { z } from "zod";
+import * as z from "zod";
 import { nameSchema } from "../../core/action.js";
 import type { Doer, Session, Witnessed } from "../../core/doer.js";
 import { Unsupported } from "../../core/errors.js";

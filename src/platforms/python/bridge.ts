@@ -2,7 +2,7 @@
 /// <reference path="./source.d.ts" />
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { z } from "zod";
+import * as z from "zod";
 import serve from "./serve.py";
 
 export interface BridgeOptions {

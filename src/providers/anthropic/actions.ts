@@ -1,6 +1,6 @@
 // The members of Anthropic's computer tool.
 import type Anthropic from "@anthropic-ai/sdk";
-import { z } from "zod";
+import * as z from "zod";
 import { CURSOR, type Gesture, type Size } from "../../core/model/conversation.js";
 import { chordOf } from "../../core/model/keys.js";
 import { direction, towards, typing, type Vocabulary, verb } from "../../core/model/vocabulary.js";

@@ -1,6 +1,6 @@
 // The Messages API. A thinking block's signature binds all that came before it, so the transcript is only added to.
 import type Anthropic from "@anthropic-ai/sdk";
-import { z } from "zod";
+import * as z from "zod";
 import type { Brief, Call, Conversation, Outcome, Prompt, Reply, Size } from "../../core/model/conversation.js";
 import type { Tokens } from "../../core/model/usage.js";
 import { malformed, translate } from "../../core/model/vocabulary.js";

@@ -1,5 +1,5 @@
 // The predefined functions of Gemini's computer tool, current and legacy. Points are on a grid of 1000 by 1000.
-import { z } from "zod";
+import * as z from "zod";
 import type { ClickOptions } from "../../core/action.js";
 import type { Size } from "../../core/model/conversation.js";
 import { chordOf } from "../../core/model/keys.js";

@@ -8,7 +8,7 @@ import type {
   GoogleGenAI,
   Part,
 } from "@google/genai";
-import { z } from "zod";
+import * as z from "zod";
 import type { Brief, Call, Conversation, Outcome, Prompt, Reply, Size } from "../../core/model/conversation.js";
 import type { Tokens } from "../../core/model/usage.js";
 import { knows, translate, type Vocabulary } from "../../core/model/vocabulary.js";

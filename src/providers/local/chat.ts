@@ -1,6 +1,6 @@
 // Chat completions, as the servers for open weights speak them.
 import type OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import type { Call, Reply } from "../../core/model/conversation.js";
 import type { Tokens } from "../../core/model/usage.js";
 import type { Line } from "../shared/line.js";

@@ -1,5 +1,5 @@
 // GUI-Owl: a sentence, then a function call in <tool_call> tags.
-import { z } from "zod";
+import * as z from "zod";
 import type { Gesture, ToolSpec } from "../../core/model/conversation.js";
 import { chordOf } from "../../core/model/keys.js";
 import { malformed, towards, translate, typing, type Vocabulary, verb } from "../../core/model/vocabulary.js";

@@ -3,7 +3,7 @@
  * @module preact-sdk/local
  */
 import type OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { Model } from "../../core/model/model.js";
 import { embedderOn } from "../openai/embedder.js";

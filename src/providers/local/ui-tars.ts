@@ -1,5 +1,5 @@
 // UI-TARS: a thought, then calls that look like Python. They are parsed, and never run.
-import { z } from "zod";
+import * as z from "zod";
 import type { ClickOptions } from "../../core/action.js";
 import type { Gesture, ToolSpec } from "../../core/model/conversation.js";
 import { chordOf } from "../../core/model/keys.js";

@@ -1,6 +1,6 @@
 // The actions of OpenAI's computer tool.
 import type OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { chordOf, modifiersOf } from "../../core/model/keys.js";
 import { typing, type Vocabulary, verb } from "../../core/model/vocabulary.js";
 import { FORWARD } from "../shared/pointing.js";

@@ -1,7 +1,7 @@
 // The Responses API. Nothing is stored with OpenAI, so every item is sent again, reasoning included.
 import { randomUUID } from "node:crypto";
 import type OpenAI from "openai";
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { Brief, Call, Conversation, Outcome, Prompt, Reply, Size } from "../../core/model/conversation.js";
 import type { Tokens } from "../../core/model/usage.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Model } from "../../core/model/model.js";
 import { check } from "../../core/options.js";
 

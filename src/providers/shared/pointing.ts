@@ -1,5 +1,5 @@
 // The pointer actions that Anthropic defined, and that GUI-Owl speaks too.
-import { z } from "zod";
+import * as z from "zod";
 import type { ClickOptions, Where } from "../../core/action.js";
 import { CURSOR, type Gesture } from "../../core/model/conversation.js";
 import { modifiersOf } from "../../core/model/keys.js";

@@ -1,5 +1,5 @@
 // Small things that every wire format needs.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import type { Outcome, Size } from "../../core/model/conversation.js";
 import type { Embedder } from "../../core/model/model.js";

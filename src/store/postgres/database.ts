@@ -1,7 +1,7 @@
 // The connections to Postgres, made on first use and again whenever they are lost.
 import { createHash } from "node:crypto";
 import type { Pool, PoolConfig, QueryResultRow } from "pg";
-import { z } from "zod";
+import * as z from "zod";
 import { asPreactError, messageOf, PreactError } from "../../core/errors.js";
 import { migrate } from "./migrations.js";
 

@@ -1,6 +1,6 @@
 // The jobs of one queue. Their requests and results stay in our own table; pg-boss only hands them out.
 import type { Db, PgBoss } from "pg-boss";
-import { z } from "zod";
+import * as z from "zod";
 import type { BatchResult, Progress, RowResult } from "../../core/many/report.js";
 import { noProgress, reportOf } from "../../core/many/report.js";
 import { type Database, hashOf, missing, once } from "./database.js";

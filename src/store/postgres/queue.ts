@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import type { Agent } from "../../core/agent.js";
 import { PreactError } from "../../core/errors.js";
 import type { BatchResult, Progress } from "../../core/many/report.js";

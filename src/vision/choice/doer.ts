@@ -1,5 +1,5 @@
 // Doing a task with a model that can only pick among offers.
-import { z } from "zod";
+import * as z from "zod";
 import type { Doer, Session } from "../../core/doer.js";
 import { PreactError } from "../../core/errors.js";
 import { signsOf } from "../../core/locate/signs.js";

@@ -1,5 +1,5 @@
 // A model that only scores options, behind a server that speaks `/v1/systemone`, as Cua-S1 4B's does.
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import { type Choice, MAX_OPTIONS, type Scores } from "../../core/model/choice.js";
 import type { Model } from "../../core/model/model.js";

@@ -1,7 +1,7 @@
 // Where frames come from: a folder of screenshots, or an executor at work.
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";

@@ -1,5 +1,5 @@
 // Reading screen text back into frames.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import { ACTIVITY_MS, HEADER, type TextFrame, type TextItem } from "../../core/screen-text.js";

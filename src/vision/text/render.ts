@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../core/options.js";
 import { HEADER, ScreenTextWriter, type TextFrame } from "../../core/screen-text.js";
 

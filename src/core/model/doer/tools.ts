@@ -1,5 +1,5 @@
 // The function tools: what the vendors' computer tools lack, and all that a model needs to act on a list of elements.
-import { z } from "zod";
+import * as z from "zod";
 import { nameSchema } from "../../action.js";
 import type { Session } from "../../doer.js";
 import type { Gesture, ToolSpec } from "../conversation.js";

@@ -1,7 +1,7 @@
 // Runs the batch or experiment that a module exports.
 import { join } from "node:path";
 import { Presets, SingleBar } from "cli-progress";
-import { z } from "zod";
+import * as z from "zod";
 import { check } from "../../../core/options.js";
 import {
   type Batch,

@@ -1,5 +1,5 @@
 // preact-sdk teach: a person, or a Playwright script, does the task once.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../../core/errors.js";
 import { check } from "../../../core/options.js";
 import type { Doer } from "../../../index.js";

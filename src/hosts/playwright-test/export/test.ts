@@ -1,5 +1,5 @@
 // A skill as a Playwright test that needs nothing of ours.
-import { z } from "zod";
+import * as z from "zod";
 import { PreactError } from "../../../core/errors.js";
 import { check } from "../../../core/options.js";
 import type { Params } from "../../../core/params.js";
