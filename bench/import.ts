@@ -1,4 +1,4 @@
-// The time of `import "preact-sdk"` in a fresh process, beside that of the dependency that makes up most of it.
+// The time of `import "preact-sdk"` in a fresh process, beside that of zod, which the build bundles.
 import { execFileSync } from "node:child_process";
 import { median } from "./median.js";
 
