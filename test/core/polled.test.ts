@@ -1,17 +1,8 @@
 import * as fc from "fast-check";
-import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { expect, test } from "vitest";
 import { createAgent, memoryStore, Unsupported } from "../../src/index.js";
 import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
-
-beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
-afterEach(() => void vi.useRealTimers());
-
-async function finish(work) {
-  let isOver = false;
-  const result = work.finally(() => (isOver = true));
-  while (!isOver) await vi.advanceTimersToNextTimerAsync();
-  return result;
-}
+import { finish } from "./clock.js";
 
 /** The three members, with a tree that takes a second to read. */
 function slow(inner) {

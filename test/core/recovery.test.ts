@@ -1,20 +1,11 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { interruption, logRecovery, mustSurvive, perturb, profiles } from "../../src/eval/index.js";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
-
-beforeEach(() => void vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout", "performance"] }));
-afterEach(() => void vi.useRealTimers());
-
-async function finish(work) {
-  let isOver = false;
-  const result = work.finally(() => (isOver = true));
-  while (!isOver) await vi.advanceTimersToNextTimerAsync();
-  return result;
-}
+import { finish } from "./clock.js";
 
 const PAY = "Pay {name}";
 const pay = async (hands) => {
