@@ -19,8 +19,8 @@ const EXAMPLES: Record<string, string> = {
   number: "1,250.50",
 };
 
-/** An amount with a decimal point. "1.250" and "1,25" are read in other ways elsewhere, so they are not taken. */
-const AMOUNT = /^(-?)\p{Sc}? ?(\d{1,3}(?:,\d{3})+|\d+)(?:\.(\d{1,2}|\d{4,}))? ?\p{Sc}?$/u;
+/** An amount with a decimal point. "1.250", "1,25" and "0,125" are read in other ways elsewhere, so they are not taken. */
+const AMOUNT = /^(-?)\p{Sc}? ?([1-9]\d{0,2}(?:,\d{3})+|\d+)(?:\.(\d{1,2}|\d{4,}))? ?\p{Sc}?$/u;
 /** A number's format is how it writes 1234: its separator for thousands, its decimal mark, and `0`s or a `#` for places. */
 const NUMBER_FORMAT = /^1(\D?)234(\D)(0+|#)$/;
 
@@ -37,7 +37,8 @@ export function applyRule(rule: string, value: string, today: Temporal.PlainDate
 /** The amount that is all of the text, give or take a currency sign. */
 export function numberIn(text: string): number | undefined {
   const amount = formatAmount(text, "1234.#");
-  return amount === undefined ? undefined : Number(amount);
+  // A number would round a longer one, such as an account's.
+  return amount === undefined || Math.abs(Number(amount)) > Number.MAX_SAFE_INTEGER ? undefined : Number(amount);
 }
 
 function formatAmount(value: string, format: string): string | undefined {

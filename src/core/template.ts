@@ -48,6 +48,13 @@ export function literal(text: string): string {
   return text.replaceAll("{", "{{");
 }
 
+/** The template's own words, with `gap` in place of each slot. */
+export function fixedTextOf(template: string, gap: string): string {
+  return parseTemplate(template)
+    .map((part) => ("text" in part ? part.text : gap))
+    .join("");
+}
+
 /** Lets every number in a template's fixed words be any number. */
 export function anyNumbers(template: string): string {
   return parseTemplate(template)
@@ -56,9 +63,9 @@ export function anyNumbers(template: string): string {
 }
 
 /** The reverse of `fill`: turns each value that the text holds, as whole words, into its slot. */
-export function templateOf(text: string, values: Values): string {
+export function templateOf(text: string, values: Values, minLength: number = MIN_EMBEDDED_LENGTH): string {
   const found = Object.entries(values)
-    .filter(([, value]) => value === text || value.trim().length >= MIN_EMBEDDED_LENGTH)
+    .filter(([, value]) => value === text || value.trim().length >= minLength)
     .filter(([, value]) => value !== "" && text.includes(value))
     .sort(([, a], [, b]) => b.length - a.length);
   if (found.length === 0) return literal(text);
@@ -68,6 +75,11 @@ export function templateOf(text: string, values: Values): string {
     .split(anyValue)
     .map((piece, index) => (index % 2 ? `{${found.find(([, value]) => value === piece)?.[0]}}` : literal(piece)))
     .join("");
+}
+
+/** Values that leave each name's slot as it is, as a doer types a secret. */
+export function placeholdersFor(names: string[]): Values {
+  return Object.fromEntries(names.map((name) => [name, `{${name}}`]));
 }
 
 /** Whether `templateOf` would find the value in the text. */
@@ -111,6 +123,10 @@ export function essence(text: string): string {
     .normalize()
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, "");
+}
+
+export function hasWholeWords(text: string, words: string): boolean {
+  return words.trim() !== "" && new RegExp(asWholeWords(words), "u").test(text);
 }
 
 /** A pattern for the text where it does not run into a neighbouring word or number. */

@@ -236,6 +236,12 @@ describe("a value that is reformatted", () => {
     expect(await again("Send flowers")).toMatchObject({ ...failed("no_skill"), sent: [] });
   });
 
+  it("is refused if its comma can only be a decimal one", async () => {
+    const { agent, send, proof, again } = ledger();
+    await learn(agent, "Send {sum}", { params: { sum: "1,250" }, ...proof("1250.00") }, send("1250.00"));
+    expect(await again("Send {sum}", { params: { sum: "0,125" } })).toMatchObject({ ...failed("refused"), sent: [] });
+  });
+
   it("is no rule if the day and the month were the same number", async () => {
     const { agent, send, proof, again } = ledger();
     await learn(agent, "Send {day}", { params: { day: "2030-03-03" }, ...proof("03/03/2030") }, send("03/03/2030"));

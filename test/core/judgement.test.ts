@@ -46,11 +46,11 @@ async function desk(goal, script, { tickets = TICKETS, ...options } = {}) {
   const { skill, error } = await agent.run(goal, { start, ...options, doer: scriptedDoer(script) });
   expect(error).toBeUndefined();
   await agent.skills.approve(skill.id);
-  return async function again(changes = {}, more = {}) {
+  return async function again(changes = {}, { goal: asked = goal, ...more } = {}) {
     await app.reset();
     Object.assign(app.state, changes);
     app.actions.length = 0;
-    const result = await agent.run(goal, { start, ...options, ...more });
+    const result = await agent.run(asked, { start, ...options, ...more });
     return { ...result, sent: app.state.sent, actions: app.actions };
   };
 }
@@ -74,6 +74,7 @@ const readTable = async (_, session) => {
   await session.act({ type: "read", at: { ref }, as: "tickets", kind: "table" });
 };
 const tool = (args) => (_, session) => session.act({ type: "tool", name: "look", args, as: "found" });
+const open = (path) => (_, session) => session.act({ type: "open", target: start + path });
 const tools = { look: () => ({ code: "KX", floor: 3 }) };
 
 describe("a text that the doer worked out stays a question", () => {
@@ -87,7 +88,7 @@ describe("a text that the doer worked out stays a question", () => {
     ["Look up next Friday", tool({ day: "2030-03-29" }), { tools }],
     ["Book next Friday", (hands) => hands.click("29/03/2030")],
     ["Note the day in two months", save("Text", "24")],
-    ["Show next Friday", (_, session) => session.act({ type: "open", target: `${start}day/2030-03-29` })],
+    ["Show next Friday", open("day/2030-03-29")],
     ["Take the priciest plan", andThen((hands) => hands.select("Plan", "Gold"), save("Text", ""))],
     [
       "Tick all chores",
@@ -103,6 +104,33 @@ describe("a text that the doer worked out stays a question", () => {
     expect(await again({ tickets: TICKETS })).toMatchObject(asked);
   });
 
+  it.each([
+    ["a first name", "Ann Lee", save("Text", "Dear Ann")],
+    ["a short name", "Li", save("Text", "Dear Li")],
+    ["an address", "Ann Lee", save("Text", "ann.lee@shop.test")],
+    ["an option", "Ann Gold", andThen((hands) => hands.select("Plan", "Gold"), save("Text", ""))],
+    ["a slug", "Ann Lee", andThen(open("customers/ann-lee"), save("Text", ""))],
+    ["an id that the screen showed", "Ann Lee", andThen(open("accounts/412"), save("Text", ""))],
+    ["a name that the screen showed", "Ann Lee", save("Text", "Ask Bo Chan")],
+  ])("as does what it made from a value: %s", async (_, name, script) => {
+    const again = await desk("Write to {name}", andThen(script, save("Seats", name)), { params: { name } });
+    expect(await again({}, { params: { name: "Cy Dorn" } })).toMatchObject(asked);
+  });
+
+  it("as does the address of the record that it chose", async () => {
+    const again = await desk("Note the oldest ticket", andThen(open("tickets/9051"), save("Text", "")));
+    expect(await again()).toMatchObject(asked);
+  });
+
+  it.each([
+    ['Note "Dear {name}" for {name}', "Li", "Dear Li", "Dear Cy"],
+    ['Note "Ann is away" for {name}', "Ann", "Ann is away", "Ann is away"],
+  ])("unless the goal spells it out: %s", async (goal, name, typed, wanted) => {
+    const script = andThen((hands) => hands.fill("Seats", name), save("Text", typed));
+    const again = await desk(goal, script, { params: { name } });
+    expect(await again({}, { params: { name: "Cy" } })).toMatchObject({ ...replayed, sent: [`Cy Basic ${wanted}`] });
+  });
+
   it("unless it is the doer's own standing text", async () => {
     const again = await desk("Leave the usual note", save("Text", "Call us on 555 0100"));
     expect(await again()).toMatchObject({ ...replayed, sent: ["14 Basic Call us on 555 0100"] });
@@ -111,10 +139,15 @@ describe("a text that the doer worked out stays a question", () => {
 
 it("tomorrow in an address is the day after each run", async () => {
   vi.useFakeTimers({ toFake: ["Date", "Temporal"], now: new Date(2030, 2, 24) });
-  const open = (_, session) => session.act({ type: "open", target: `${start}day/2030-03-25` });
-  const again = await desk("Book tomorrow", andThen(open, save("Text", "")));
+  const again = await desk("Book tomorrow", andThen(open("day/2030-03-25"), save("Text", "")));
   vi.setSystemTime(new Date(2030, 11, 31));
   expect(JSON.stringify((await again()).actions)).toContain("day/2031-01-01");
+});
+
+it("an amount in another currency is not typed as a bare figure", async () => {
+  const again = await desk("Note a fee of $1,240", save("Text", "1240.00"));
+  expect(await again({}, { goal: "Note a fee of $2,500" })).toMatchObject({ sent: ["14 Basic 2500.00"] });
+  expect(await again({}, { goal: "Note a fee of ¥2,500" })).toMatchObject({ ...failed("no_skill"), sent: [] });
 });
 
 describe("a goal about every row", () => {

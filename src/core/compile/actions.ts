@@ -8,17 +8,27 @@ import { CELLS, CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
 import { hasPages } from "../readings.js";
+import { routeOf, routeTemplate } from "../route.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf } from "../step.js";
 import { literal, slotsOf, templateOf } from "../template.js";
 import { containerOf, isPickable } from "./appearance.js";
+import { withoutBlanks } from "./blanks.js";
 import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
 import { type Move, selectsText } from "./moves.js";
 import { assembled, daysIn, spellingsOf } from "./spellings.js";
-import { identify, withoutBlanks } from "./targets.js";
+import { identify } from "./targets.js";
 import { isJudging, type Wording } from "./wording.js";
-import { holdsCopiedFigure, holdsDate, isDayOfCalendar, isWorkedOut } from "./worked-out.js";
+import {
+  holdsCopiedFigure,
+  holdsCopiedName,
+  holdsDate,
+  holdsPartOfValue,
+  isDayOfCalendar,
+  isWorkedOut,
+  leadsToTodaysRecord,
+} from "./worked-out.js";
 
 export interface PlannedStep {
   step: Step;
@@ -71,8 +81,9 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
     }
     case "select": {
       const option = wording.shown(action.option, forField(move, wording.values));
-      const isChosen = wording.asksForJudgement && slotsOf(option).length === 0 && !wording.mentions(action.option);
-      return target && !isChosen ? { type: "select", target, option } : undefined;
+      const isOwnChoice = slotsOf(option).length === 0 && !wording.mentions(action.option);
+      const mayDiffer = isOwnChoice && (wording.asksForJudgement || holdsPartOfValue(option, wording));
+      return target && !mayDiffer ? { type: "select", target, option } : undefined;
     }
     case "check":
       return target && { type: "check", target, checked: action.checked };
@@ -91,8 +102,10 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
       const onePage = move.element && !wording.asksForAll && hasPages(move.before, move.element);
       return target && { type: "read", target, as: action.as, kind: action.kind, ...(onePage && { onePage }) };
     }
-    case "open":
-      return { type: "open", address: addressOf(action.target, start, wording.values) };
+    case "open": {
+      const address = addressOf(action.target, start, [...earlier, move], wording);
+      return address === undefined ? undefined : { type: "open", address };
+    }
     case "tool": {
       const args = Object.entries(action.args ?? {}).map(([name, text]) => [
         name,
@@ -170,17 +183,24 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
   const own = forField(move, wording.values);
   const same = Object.keys(own).find((name) => own[name] === text);
   const template = same ? `{${same}}` : (assembled(text, own) ?? wording.typed(text));
-  if (holdsDate(template, wording) || holdsCopiedFigure(template, [...earlier, move], wording)) return undefined;
-  if (slotsOf(template).length > 0 || text === "") return template;
+  const moves = [...earlier, move];
+  if (holdsDate(template, wording) || holdsCopiedFigure(template, moves, wording)) return undefined;
+  const isFixed = slotsOf(template).length === 0 && text !== "";
+  const sought = isFixed && soughtValue(text, move, wording);
+  if (sought) return `{${sought}}`;
+  const mayDiffer =
+    holdsPartOfValue(template, wording) ||
+    holdsCopiedName(template, moves, wording) ||
+    (isFixed && !wording.mentions(text) && isWorkedOut(text, moves, wording));
+  return mayDiffer ? undefined : template;
+}
 
-  // Searching for "acme" to find "Acme Labs" is searching for the customer.
-  const isSearch =
-    move.element?.role === "searchbox" ||
-    move.element?.role === "combobox" ||
-    /search|filter|find/i.test(move.element?.name ?? "");
-  const sought = Object.entries(wording.naming).find(([, value]) => value.toLowerCase().includes(text.toLowerCase()));
-  if (isSearch && sought) return `{${sought[0]}}`;
-  return wording.mentions(text) || !isWorkedOut(text, [...earlier, move], wording) ? template : undefined;
+/** The name of the value that a search is for: searching for "acme" to find "Acme Labs" is searching for the customer. */
+function soughtValue(text: string, { element }: Move, { naming }: Wording): string | undefined {
+  const isSearch = element && (/^(searchbox|combobox)$/.test(element.role) || /search|filter|find/i.test(element.name));
+  return isSearch
+    ? Object.keys(naming).find((name) => naming[name]?.toLowerCase().includes(text.toLowerCase()))
+    : undefined;
 }
 
 /** The values, with those named after the move's field first, so that of two equal values it gets its own. */
@@ -190,21 +210,13 @@ function forField({ element, before }: Move, values: Values): Values {
   return Object.fromEntries(Object.entries(values).sort((a, b) => isOwn(b) - isOwn(a)));
 }
 
-/** An address relative to `start`, with a slot for each whole segment or query value that is a parameter. */
-function addressOf(address: string, start: string | undefined, values: Values): string {
-  if (!isUrl(address)) return templateOf(address, values);
-  const isAtHome = start !== undefined && appOf(address) === appOf(start);
+/** An address relative to `start`, with slots for its parameters. Gives nothing for one that fits only today's record. */
+function addressOf(address: string, start: string | undefined, moves: Move[], wording: Wording): string | undefined {
+  if (!isUrl(address)) return templateOf(address, wording.values);
   const { origin } = new URL(address);
-  const rest = address.startsWith(origin) ? address.slice(origin.length) || "/" : "";
-  if (!rest) return literal(address);
-  const slotted = rest.replace(/[^/?&=#]+/g, (piece) => {
-    const spellings = (value: string): string[] => [
-      value,
-      encodeURIComponent(value),
-      encodeURIComponent(value).replaceAll("%20", "+"),
-    ];
-    const name = Object.keys(values).find((each) => spellings(values[each] ?? "").includes(piece));
-    return name ? `{${name}}` : literal(piece);
-  });
-  return isAtHome && !rest.startsWith("//") ? slotted : literal(origin) + slotted;
+  if (!address.startsWith(origin)) return literal(address);
+  const route = routeTemplate(routeOf(address), wording.values);
+  const isAtHome = start !== undefined && appOf(address) === appOf(start);
+  if (leadsToTodaysRecord(route, isAtHome ? routeOf(start) : "", moves, wording)) return undefined;
+  return isAtHome && !route.startsWith("//") ? route : literal(origin) + route;
 }

@@ -18,7 +18,8 @@ const FIGURED_DATES = ["YYYY", "YY"].flatMap((year) =>
 );
 const PLAIN_NUMBERS = ["1234.00", "1234,00", "1234.#", "1234,#"];
 const GROUPED_NUMBERS = ["1,234.00", "1.234,00", "1 234,00", "1,234.#"];
-const AMOUNTS = /\p{Sc}?\d+(?:[.,]\d+)*\p{Sc}?/gu;
+/** Without its currency sign, which stays in the phrasing: an amount in another currency is another goal. */
+const AMOUNTS = /\d+(?:[.,]\d+)*/g;
 
 /** The texts that a move puts into the app. */
 export function enteredIn({ action }: Move): string[] {

@@ -1,7 +1,7 @@
 // The goal's words and the run's values, and how texts on the screen relate to them.
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
-import { asWholeWords, literal, parseTemplate, templateOf } from "../template.js";
+import { fixedTextOf, hasWholeWords, literal, parseTemplate, placeholdersFor, templateOf } from "../template.js";
 
 /** Words by which a goal asks for a choice, and does not name its result. */
 const JUDGEMENT =
@@ -20,7 +20,6 @@ export class Wording {
   /** The goal's own words, without its slots. */
   readonly fixedText: string;
   readonly #goal: string;
-
   readonly #words: string[];
   readonly #secrets: string[];
 
@@ -30,9 +29,7 @@ export class Wording {
     this.values = values;
     this.naming = naming;
     this.#secrets = secrets;
-    this.fixedText = parseTemplate(goal)
-      .map((part) => ("text" in part ? part.text : "\n"))
-      .join("");
+    this.fixedText = fixedTextOf(goal, "\n");
     this.#words = wordsOf(this.fixedText);
     this.asksForJudgement = isJudging(this.fixedText);
     this.asksForAll = this.#words.some((word) => /^(each|every|all)$/.test(word));
@@ -45,7 +42,7 @@ export class Wording {
 
   /** Whether the goal's own words have this text, to the letter. */
   quotes(text: string): boolean {
-    return text.trim() !== "" && new RegExp(asWholeWords(text), "u").test(this.fixedText);
+    return hasWholeWords(this.fixedText, text);
   }
 
   /** Whether the goal's own words have every word of this text, give or take case and endings. */
@@ -58,14 +55,16 @@ export class Wording {
 
   /** The template for a text that the doer typed. */
   typed(text: string): string {
-    const placeholders = Object.fromEntries(this.#secrets.map((name) => [name, `{${name}}`]));
-    return templateOf(text, { ...this.values, ...placeholders });
+    const values = { ...this.values, ...placeholdersFor(this.#secrets) };
+    const guess = templateOf(text, values);
+    if (Object.values(values).includes(text)) return guess;
+    // A goal that spells the text out says which of its words are values, however short they are.
+    return [templateOf(text, values, 1), literal(text)].find((each) => this.#goal.includes(each)) ?? guess;
   }
 
   /** The template for a text on the screen, with slots for the given values. A masked secret matches anything. */
   shown(text: string, values: Values = this.values): string {
-    const masks = Object.fromEntries(this.#secrets.map((name) => [name, `{${name}}`]));
-    return parseTemplate(templateOf(text, { ...values, ...masks }))
+    return parseTemplate(templateOf(text, { ...values, ...placeholdersFor(this.#secrets) }))
       .map((part) => ("text" in part ? literal(part.text) : `{${this.#secrets.includes(part.slot) ? "*" : part.slot}}`))
       .join("");
   }

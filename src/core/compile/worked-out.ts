@@ -1,8 +1,10 @@
 // Texts that the doer worked out or copied by eye. They will differ next time, so they are never kept.
 import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
-import { CONTROLS } from "../locate/roles.js";
+import { CONTROLS, RECORDS } from "../locate/roles.js";
+import { wordsOf } from "../locate/similarity.js";
+import { piecesOf } from "../route.js";
 import { numberIn } from "../rules.js";
-import { asWholeWords, mentionsValue, parseTemplate, slotsOf } from "../template.js";
+import { hasWholeWords, mentionsValue, parseTemplate, slotsOf } from "../template.js";
 import type { Move } from "./moves.js";
 import type { Wording } from "./wording.js";
 
@@ -33,12 +35,50 @@ export function holdsCopiedFigure(template: string, moves: Move[], wording: Word
     .some((figure) => !wording.mentions(figure) && shownIn(moves).some((text) => mentionsValue(text, figure)));
 }
 
+/** Whether the template's fixed words hold a record's text that a screen showed, as in "Ask Bo Chan". */
+export function holdsCopiedName(template: string, moves: Move[], wording: Wording): boolean {
+  const fixed = fixedIn(template).filter((piece) => /\p{L}/u.test(piece) && !wording.mentions(piece));
+  const isCopied = (name: string): boolean =>
+    fixed.some((piece) => mentionsValue(piece, name)) && !wording.mentions(name);
+  return moves.some(({ before }) =>
+    before.screen.elements.some((element) => {
+      const { role, name } = element;
+      if (!isCopied(name) || role === "columnheader" || (CONTROLS.has(role) && role !== "link")) return false;
+      // Outside a record, a lone word is more likely a label.
+      return wordsOf(name).length > 1 || before.closest(element, RECORDS) !== undefined;
+    }),
+  );
+}
+
+/** Whether the template's fixed words hold a part of a value, as "Dear Ann" and "ann.lee@" do of "Ann Lee". */
+export function holdsPartOfValue(template: string, wording: Wording): boolean {
+  const isList = (value: string): boolean => value.startsWith("[");
+  const parts = new Set(Object.values(wording.values).flatMap((value) => (isList(value) ? [] : wordsOf(value))));
+  return fixedIn(template)
+    .flatMap(wordsOf)
+    .some((word) => parts.has(word) && !wording.mentions(word));
+}
+
+/** Whether a route names today's record, by a part of a value or by an id. What `start` has is the host's own. */
+export function leadsToTodaysRecord(route: string, start: string, moves: Move[], wording: Wording): boolean {
+  const isShown = (id: string): boolean =>
+    moves.some(({ before }) => before.screen.elements.some(({ name }) => mentionsValue(name, id)));
+  const isChosenId = (piece: string): boolean =>
+    /\d/.test(piece) &&
+    !/^v\d$/.test(piece) &&
+    !wording.mentions(piece) &&
+    (wording.asksForJudgement || isShown(piece));
+  return piecesOf(route)
+    .filter((piece) => slotsOf(piece).length === 0 && !piecesOf(start).includes(piece))
+    .some((piece) => isChosenId(piece) || holdsPartOfValue(piece, wording));
+}
+
 /** Whether a text that the goal does not give comes from a screen, an output or a sum. The last move types it. */
 export function isWorkedOut(text: string, moves: Move[], wording: Wording): boolean {
   const outputs = moves.slice(0, -1).flatMap(({ output }) => output ?? []);
   const isCopied =
     shownIn(moves).some((shown) => shown === text || (/\d/.test(text) && mentionsValue(shown, text))) ||
-    outputs.some((output) => text.trim() !== "" && new RegExp(asWholeWords(text), "u").test(output));
+    outputs.some((output) => hasWholeWords(output, text));
   const figure = numberIn(text);
   if (isCopied || figure === undefined) return isCopied;
   if (wording.mentions(NUMBER_WORDS[figure] ?? "")) return false;
