@@ -41,8 +41,8 @@ export interface Write {
   method: string;
   url: string;
   body?: string;
-  /** Absent until the server answers; "lost" if it never will. */
-  status?: number | "lost";
+  /** Absent until the server answers; "lost" if it never will; "resent" if it answered only a second try. */
+  status?: number | "lost" | "resent";
   /** Sent by the app's own clock, not because of an action. */
   background?: boolean;
 }

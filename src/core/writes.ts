@@ -11,6 +11,7 @@ const MAX_EXPECTED = 3;
 /** A shorter value counts as sent only when it is a whole field. */
 const MIN_EMBEDDED_LENGTH = 4;
 const REQUEST_TIMEOUT = 408;
+const RESENT = "lost its connection and was sent again by the browser, so it may have been done twice";
 
 export function fateOf(writes: readonly Write[]): Fate {
   const fates = new Set(writes.map(fateOfOne));
@@ -59,6 +60,7 @@ export function goesTo(write: Write, { method, path }: ExpectedWrite, values: Va
 }
 
 export function describeWrite({ method, url, status }: Write): string {
+  if (status === "resent") return `${method} ${pathOf(url)} ${RESENT}`;
   const answer = typeof status === "number" ? `was answered ${status}` : "got no answer";
   return `${method} ${pathOf(url)} ${answer}`;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { expectSaved, open } from "./harness.js";
+import { expectSaved, isFirefox, open } from "./harness.js";
 
 const form = (submit = "save($('input').value)") =>
   `<form onsubmit="event.preventDefault(); ${submit}"><label>Note <input name=note></label><button>Add</button></form>`;
@@ -27,6 +27,28 @@ describe("a commit is sent at most once", () => {
       site.answer = onSave(answer);
       expect(await site.replay(NOTE)).toMatchObject({ status, saved: ["Pay Bob"] });
     }
+  });
+
+  test.skipIf(isFirefox).each([
+    ["a script", form()],
+    ["a form", "<form method=post action=/save><label>Note <input name=note></label><button>Add</button></form>"],
+  ])("or the run says that the browser sent it again, for %s", async (_name, html) => {
+    const site = await open(html);
+    let drops = 0;
+    site.connection = "keep-alive";
+    site.answer = ({ url, headers }, response) => {
+      if (url === "/done") return response.end("<h1>Note added</h1>");
+      if (url !== "/save") return false;
+      if (drops-- > 0) return setTimeout(() => response.destroy(), 500);
+      return headers["sec-fetch-mode"] === "navigate" && response.writeHead(303, { location: "/done" }).end();
+    };
+    await addNote(site);
+    drops = 1;
+    const twice = await site.replay(NOTE);
+    expect([twice.status, twice.saved.length]).toEqual(["uncertain", 2]);
+    expect(twice.message).toContain("may have been done twice");
+    const once = await site.replay(NOTE);
+    expect([once.status, once.saved.length]).toEqual(["succeeded", 1]);
   });
 
   test("a 200 with an error is no success", async () => {

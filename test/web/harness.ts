@@ -30,11 +30,11 @@ const PRELUDE = `<!doctype html><meta charset=utf-8><script>
 
 /** Serves `html`, and logs the bodies posted to /save. `answer` may take a request over by returning true. */
 export async function serve(html = "") {
-  const site = { html, url: "", saved: [], requests: [], answer: undefined };
+  const site = { html, url: "", saved: [], requests: [], answer: undefined, connection: "close" };
   const server = createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
-    // Chromium itself sends a request again when a reused connection drops.
-    response.setHeader("connection", "close").setHeader("content-type", "text/html; charset=utf-8");
+    // A browser sends a request again when a reused connection drops.
+    response.setHeader("connection", site.connection).setHeader("content-type", "text/html; charset=utf-8");
     site.requests.push(request.url);
     if (request.url === "/save") site.saved.push(/^["{[]/.test(body) ? JSON.parse(body) : body);
     if (site.answer?.(request, response, body)) return;

@@ -3,8 +3,9 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import pageScript from "virtual:page-script";
-import type { CDPSession, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { type Channel, caller, dispatch, ignoreClosed } from "./channel.js";
+import { reportTraffic } from "./chromium-traffic.js";
 import { FIND_API } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
 
@@ -89,21 +90,6 @@ export async function chromiumChannel(page: Page, traffic: Traffic): Promise<Cha
     },
     close: () => session.detach().catch(ignoreClosed),
   };
-}
-
-function reportTraffic(session: CDPSession, page: Page, mainFrame: string, traffic: Traffic): void {
-  session.on("Network.requestWillBeSent", ({ requestId, request, type = "Other", frameId, redirectResponse }) => {
-    if (redirectResponse) traffic.answered(requestId, redirectResponse.status);
-    const { method, url, postData: body } = request;
-    traffic.sent(
-      requestId,
-      { method, url, body, type: type.toLowerCase() },
-      type === "Document" && frameId === mainFrame,
-      page,
-    );
-  });
-  session.on("Network.responseReceived", ({ requestId, response }) => traffic.answered(requestId, response.status));
-  session.on("Network.loadingFailed", ({ requestId }) => traffic.answered(requestId, "lost"));
 }
 
 function unwrap<Result>(reply: {
