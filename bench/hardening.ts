@@ -1,4 +1,5 @@
-// Random drifts, kills at every moment, and large inputs: npx tsx bench/hardening.ts [PART ...] [--from N] [--count N]
+// Random drifts, kills at every moment, and large inputs.
+// npx tsx bench/hardening.ts [PART ...] [--phase NAME]... [--from N] [--count N], the last two in seeds or moments.
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -10,8 +11,14 @@ import { type Breakage, killAtEachMoment, PHASES } from "./hardening/kills.js";
 import { Site } from "./hardening/site.js";
 import { measureSizes } from "./hardening/sizes.js";
 
-const options = { from: { type: "string", default: "0" }, count: { type: "string" } } as const;
-const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: {
+    from: { type: "string", default: "0" },
+    count: { type: "string" },
+    phase: { type: "string", multiple: true, default: [...PHASES] },
+  },
+});
 
 function tally(names: string[]): string {
   return [...Map.groupBy(names, (name) => name)].map(([name, { length }]) => `${length} ${name}`).join("; ");
@@ -35,11 +42,13 @@ async function drifts(stage: Stage, count: number, commitMs?: number): Promise<v
 }
 
 async function kills(breakage: Breakage): Promise<void> {
-  for (const phase of PHASES) {
-    const all = await killAtEachMoment(phase, breakage);
-    for (const { moment, statuses, faults } of all)
+  for (const phase of PHASES.filter((each) => values.phase.includes(each))) {
+    const all: string[] = [];
+    for await (const { moment, statuses, faults } of killAtEachMoment(phase, breakage, Number(values.from))) {
       if (faults.length > 0) fail(`FAULT: ${phase}, moment ${moment} (${statuses}): ${faults.join(", ")}`);
-    console.log(`${phase}, ${all.length} moments: ${tally(all.map(({ statuses }) => statuses))}`);
+      if (all.push(statuses) === Number(values.count)) break;
+    }
+    console.log(`${phase}, ${all.length} moments: ${tally(all)}`);
   }
 }
 

@@ -98,10 +98,11 @@ export interface Kill {
   faults: string[];
 }
 
-export async function killAtEachMoment(phase: Phase, { app, setting, runBroken }: Breakage): Promise<Kill[]> {
-  const kills: Kill[] = [];
+/** From the moment after the first `from`, to the run's end. */
+export async function* killAtEachMoment(phase: Phase, breakage: Breakage, from = 0): AsyncGenerator<Kill> {
+  const { app, setting, runBroken } = breakage;
   let proved: string | undefined;
-  for (let moment = 1; ; moment++) {
+  for (let moment = from + 1; ; moment++) {
     const place = await setting();
     await place.truth.reset();
     if (phase === "replay") {
@@ -116,7 +117,7 @@ export async function killAtEachMoment(phase: Phase, { app, setting, runBroken }
     const { result, isOver } = await runBroken(phase, place, moment);
     if (isOver && result?.status !== "succeeded" && result)
       throw new Error(`A whole run failed: ${result.error?.message}`);
-    if (isOver) return kills;
+    if (isOver) return;
     const faults = faultsOf(result, app.deeds.length);
     const next = await runPhase(phase, place, KEY);
     faults.push(...faultsOf(next, app.deeds.length));
@@ -125,6 +126,6 @@ export async function killAtEachMoment(phase: Phase, { app, setting, runBroken }
     const { skills, problems } = await place.store.list("default");
     const kept = skills.filter(({ standing }) => standing.status === "active").length;
     if (problems.length > 0 || kept < known) faults.push("lost skill");
-    kills.push({ moment, statuses: `${result?.status ?? "killed"}, then ${next.status}`, faults });
+    yield { moment, statuses: `${result?.status ?? "killed"}, then ${next.status}`, faults };
   }
 }

@@ -17,7 +17,7 @@ test("on random pages with random drifts, the right record is acted on, or none"
 });
 
 test.each(PHASES)("an executor that dies at any moment of a %s breaks no promise", async (phase) => {
-  const kills = await killAtEachMoment(phase, executorDies("name"));
+  const kills = await Array.fromAsync(killAtEachMoment(phase, executorDies("name")));
   expect(kills.filter(({ faults }) => faults.length > 0)).toEqual([]);
   expect(kills.map(({ statuses }) => statuses)).toContain("uncertain, then uncertain");
 });
