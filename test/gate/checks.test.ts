@@ -4,6 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { verifierOf } from "../../src/gate/verifiers/check.js";
+import { not, onScreen } from "../../src/index.js";
 import { ADD, add, failed, replayed, shop, start, taught } from "../core/shop.js";
 
 const inTable = (name) => ({ is: "shown", target: { role: "cell", name } });
@@ -34,6 +35,10 @@ it("after a commit of unknown fate, a stored check of a file settles the key, an
   const again = (verify) => made.add("Bob", { key: "bob", verify }, made.agentWith());
   expect(await again()).toMatchObject({ status: "uncertain" });
   expect(await again({ is: "not", check: inTable("No {name}") })).toMatchObject({ status: "uncertain" });
+  expect(await again(not(onScreen({ role: "alert" })))).toMatchObject({
+    status: "uncertain",
+    error: { code: "commit_unknown", message: expect.stringContaining("looks at the screen") },
+  });
   await writeFile(join(folder, "Bob"), "");
   expect(await again()).toMatchObject({ status: "succeeded", verified: true });
   expect(made.count("Bob")).toBe(1);

@@ -7,10 +7,11 @@ import type { Values } from "../params.js";
 import { isOfType, lessonOf } from "../recall/bind.js";
 import { bindSkill } from "../recall/recall.js";
 import { sentenceOf } from "../recall/tokens.js";
+import { bindGoal } from "../run/binding.js";
 import type { Run } from "../run/run.js";
 import { plainValues } from "../secret.js";
 import type { Phrasing, Program } from "../skill.js";
-import { fill, literal, parseTemplate, slotsOf } from "../template.js";
+import { fill, fixedTextOf, literal, parseTemplate, slotsOf } from "../template.js";
 
 const MAX_PHRASINGS = 5;
 const MAX_PHRASING_LENGTH = 500;
@@ -40,9 +41,8 @@ export async function polish(
 ): Promise<Polished> {
   const [own] = program.phrasings;
   if (!own || !run.adviser.has("compile")) return { program };
-  const given = { ...run.vault.secrets, ...run.options.params };
-  const binding = bindSkill(program, own, sentenceOf(recording.goal, given), given);
-  if (!binding || binding.problem !== undefined) return { program };
+  const binding = bindGoal(run, program);
+  if (!binding) return { program };
   const values = run.vault.maskData(plainValues(binding.params));
   const prompt = JSON.stringify({ goal: own.text, values, steps: program.steps.map(({ intent }) => intent) });
   const query = { name: "label_skill", instructions: INSTRUCTIONS, prompt, schema: adviceSchema };
@@ -53,7 +53,11 @@ export async function polish(
   // The host's own names are its API, so only those that the compiler made up may change.
   const names = new Map<string, string>();
   for (const { slot, name } of advised) {
-    const inUse = [...Object.keys({ ...program.params, ...given }), ...program.outputs, ...names.values()];
+    const inUse = [
+      ...Object.keys({ ...program.params, ...run.vault.secrets, ...run.options.params }),
+      ...program.outputs,
+      ...names.values(),
+    ];
     if (binding.inferred.includes(slot) && nameSchema.safeParse(name).success && !inUse.includes(name))
       names.set(slot, name);
   }
@@ -64,8 +68,7 @@ export async function polish(
       .join("");
   const named = Object.fromEntries(Object.entries(values).map(([slot, value]) => [nameOf(slot), value]));
   const again = { ...recording, goal: renamed(own.text), values: named, infer: false };
-  const result =
-    names.size === 0 ? program : await run.host.ask("The compiler", () => run.settings.compiler.compile(again));
+  const result = names.size === 0 ? program : await run.compile(again);
 
   const params = { ...result.params };
   for (const { slot, type } of advised)
@@ -82,10 +85,7 @@ export async function polish(
 /** It must take the goal's values, give them back when it is read, and not plainly ask for something else. */
 function canStandFor(phrasing: Phrasing, program: Program, values: Values): boolean {
   const [ours, theirs] = [program.phrasings[0]?.text ?? "", phrasing.text];
-  const words = (template: string): string =>
-    parseTemplate(template)
-      .map((part) => ("text" in part ? part.text : " "))
-      .join("");
+  const words = (template: string): string => fixedTextOf(template, " ");
   const marks = (template: string): string =>
     JSON.stringify([slotsOf(template).toSorted(), reversalsIn(words(template)), words(template).match(/\p{N}+/gu)]);
   if (marks(ours) !== marks(theirs) || !/\p{L}/u.test(words(theirs))) return false;

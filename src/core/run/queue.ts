@@ -9,10 +9,7 @@ const queues = new WeakMap<Executor, Promise<unknown>>();
 export function joinQueue({ executors }: Settings): { ahead: Promise<unknown>; leave: () => void } {
   const all = [...executors.values()];
   const ahead = Promise.all(all.map((executor) => queues.get(executor)));
-  let leave = (): void => {};
-  const left = new Promise<void>((resolve) => {
-    leave = resolve;
-  });
+  const { promise: left, resolve: leave } = Promise.withResolvers<void>();
   const done = ahead.then(() => left);
   for (const executor of all) queues.set(executor, done);
   return { ahead, leave };

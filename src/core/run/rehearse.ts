@@ -3,11 +3,10 @@ import { isUrl } from "../apps.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Candidate, Rehearsal } from "../gate.js";
 import type { Outputs, Params } from "../params.js";
-import { bindSkill } from "../recall/recall.js";
-import { sentenceOf } from "../recall/tokens.js";
 import { Script } from "../replay/script.js";
 import type { Skill } from "../skill.js";
 import { Attempt } from "./attempt.js";
+import { bindGoal } from "./binding.js";
 import { follow } from "./follow.js";
 import type { Run } from "./run.js";
 import { passesAlready, verify } from "./verify.js";
@@ -16,37 +15,28 @@ type Under = Parameters<NonNullable<Candidate["rehearse"]>>[1];
 
 export class Stage {
   /** Whether the app is left with the run's own work done. */
-  workStands: boolean;
-  /** Those of the rehearsal that left it so. */
+  workStands = true;
+  /** How many rehearsals have passed. */
+  passes = 0;
+  /** Those of the last that did. */
   outputs?: Outputs;
   readonly #run: Run;
-  readonly #skill: Omit<Skill, "version">;
-  readonly #callees: Script["callees"];
 
-  /** `earlier` is the stage of another candidate of this run, which may have undone its work. */
-  constructor(run: Run, skill: Omit<Skill, "version">, callees: Script["callees"], earlier?: Stage) {
-    this.workStands = earlier?.workStands ?? true;
-    this.outputs = earlier?.outputs;
-    this.#callees = callees;
+  constructor(run: Run) {
     this.#run = run;
-    this.#skill = skill;
   }
 
-  /** The skill's parameters for the run's goal, with a trial's values laid over the host's. */
-  bind(trial: Params = {}): Params | undefined {
-    const { goal, options, vault } = this.#run;
-    const given = { ...vault.secrets, ...options.params, ...trial };
-    const sentence = sentenceOf(vault.mask(goal), given);
-    const bindings = this.#skill.phrasings.map((phrasing) => bindSkill(this.#skill, phrasing, sentence, given));
-    return bindings.flatMap((binding) => (binding && binding.problem === undefined ? [binding.params] : []))[0];
-  }
-
-  async rehearse(trial: Params = {}, under?: Under): Promise<Rehearsal> {
+  async rehearse(
+    skill: Omit<Skill, "version">,
+    callees: Script["callees"],
+    trial: Params = {},
+    under?: Under,
+  ): Promise<Rehearsal> {
     const run = this.#run;
-    const params = this.bind(trial);
+    const params = bindGoal(run, skill, trial)?.params;
     if (!params)
       return { outcome: "failed", reason: "the skill does not take these values: no step of the run used one of them" };
-    const hosts = { ...run.options.params, ...trial };
+    const hostParams = { ...run.options.params, ...trial };
     const isOwn = Object.keys(trial).length === 0;
     const workStood = this.workStands;
     const ownSecrets = run.vault.secrets;
@@ -56,25 +46,25 @@ export class Stage {
 
     this.workStands = false;
     await reset(run);
-    if (await passesAlready(run, hosts)) {
+    if (await passesAlready(run, hostParams)) {
       this.workStands = isOwn && workStood;
       return { outcome: "not-reset" };
     }
     await run.journal.withdraw(() => true);
     const attempt = new Attempt(run, params, true);
     const stored = {
-      skill: { ...this.#skill, version: 0 },
+      skill: { ...skill, version: 0 },
       standing: { status: "draft", reason: "", digest: "" },
     } as const;
     try {
-      const goal = this.#skill.phrasings[0]?.text ?? run.goal;
+      const goal = skill.phrasings[0]?.text ?? run.goal;
       const script = new Script(stored);
       script.shortcuts = "prove";
-      script.callees = this.#callees;
+      script.callees = callees;
       script.stretch(params, run.options.start !== undefined);
       await follow(attempt, script, { goal, mayHeal: false, inferred: [], isDone: async () => false });
       await disturbed.disposeAsync();
-      const answer = await verify(run, attempt.outputs, hosts);
+      const answer = await verify(run, attempt.outputs, hostParams);
       if (!answer?.passed)
         return { outcome: "failed", reason: `the verifier said no${answer?.reason ? `: ${answer.reason}` : ""}` };
     } catch (error) {
@@ -85,6 +75,7 @@ export class Stage {
       run.vault.adopt(ownSecrets);
     }
     this.workStands = isOwn;
+    this.passes++;
     this.outputs = attempt.outputs;
     return { outcome: "passed" };
   }

@@ -2,7 +2,7 @@
 
 import type { Action } from "../action.js";
 import { appOf, isUrl, outOfBounds } from "../apps.js";
-import type { Compiler } from "../compiler.js";
+import type { Compiler, Recording } from "../compiler.js";
 import type { Doer } from "../doer.js";
 import { messageOf, PreactError } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
@@ -16,7 +16,7 @@ import type { Json, Values } from "../params.js";
 import { overriding, type Perturbation } from "../perturbation.js";
 import type { AgentEvents } from "../result.js";
 import type { ScreenElement } from "../screen.js";
-import type { Check } from "../skill.js";
+import type { Check, Program } from "../skill.js";
 import type { Commit, SkillStore } from "../store.js";
 import { slotsOf } from "../template.js";
 import { sleep } from "../time.js";
@@ -186,6 +186,10 @@ export class Run {
   async confirm(reason: string): Promise<boolean> {
     const { confirm } = this.settings;
     return (await this.host.ask("confirm", () => confirm?.({ reason: this.vault.mask(reason) }))) === true;
+  }
+
+  compile(recording: Recording): Promise<Program> {
+    return this.host.ask("The compiler", () => this.settings.compiler.compile(recording));
   }
 
   /** The values for typing a template: the given ones, and those of its secrets. */

@@ -2,21 +2,18 @@
 import { isDeepStrictEqual } from "node:util";
 import { isCheck } from "../options.js";
 import type { Params } from "../params.js";
-import { bindSkill } from "../recall/recall.js";
-import { sentenceOf } from "../recall/tokens.js";
 import { plainValues } from "../secret.js";
 import type { Check, Program, Skill } from "../skill.js";
 import { textsIn } from "../step.js";
 import { mentionsValue, slotsOf } from "../template.js";
+import { bindGoal } from "./binding.js";
 import type { Run } from "./run.js";
 
 /** The run's check, if it speaks of the skill's parameters, and not of today's values. */
 export function checkToKeep(run: Run, program: Program): Pick<Skill, "verify"> {
   const { verify, params = {} } = run.options;
-  const [phrasing] = program.phrasings;
-  if (!isCheck(verify) || !phrasing) return {};
-  const binding = bindSkill(program, phrasing, sentenceOf(run.vault.mask(run.goal), params), params);
-  const values = plainValues(binding && binding.problem === undefined ? binding.params : params);
+  if (!isCheck(verify)) return {};
+  const values = plainValues(bindGoal(run, program)?.params ?? params);
   const texts = textsIn(verify);
   const slots = texts.flatMap(slotsOf).filter((name) => !name.startsWith("@") && !program.outputs.includes(name));
   const isGeneral =
@@ -27,12 +24,6 @@ export function checkToKeep(run: Run, program: Program): Pick<Skill, "verify"> {
   if (isGeneral) return { verify };
   run.notes.push("The check was not kept with the skill. To keep it, write the goal's values in it as {slots}.");
   return {};
-}
-
-/** Whether it can judge a run that is over. The screen and the outputs went with that run. */
-export function outlastsRun(check: Check): boolean {
-  if (check.is === "all" || check.is === "any") return check.of.every(outlastsRun);
-  return check.is === "not" ? outlastsRun(check.check) : check.is === "http" || check.is === "file";
 }
 
 /** A stored check goes by the skill's names for the values, whatever the host calls them. */

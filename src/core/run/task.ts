@@ -2,33 +2,28 @@
 
 import { type ErrorCode, messageOf, PreactError } from "../errors.js";
 import type { Library } from "../library.js";
-import { polish } from "../model/polish.js";
-import { usageLess } from "../model/usage.js";
-import { isCheck } from "../options.js";
 import { findSkill } from "../recall/find.js";
-import { type Match, recall } from "../recall/recall.js";
-import { widen } from "../recall/widen.js";
+import type { Match } from "../recall/recall.js";
 import { Script } from "../replay/script.js";
 import { leapsFromStart } from "../replay/shortcut.js";
 import { borrowSignIn } from "../replay/sign-in.js";
 import { plainValues } from "../secret.js";
-import { FORMAT, type Phrasing } from "../skill.js";
+import type { Phrasing } from "../skill.js";
 import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
 import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
 import { calleesOf, callsIn } from "./callees.js";
-import { withDraft } from "./drafts.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
 import { checkNeeds, misfitOf } from "./needs.js";
+import { healOf, newSkillOf, type Proposal } from "./proposals.js";
 import { reset } from "./rehearse.js";
 import { afterFailure, afterSuccess, type Change } from "./review.js";
 import type { Run } from "./run.js";
 import { DoerSession } from "./session.js";
-import { startToKeep } from "./start.js";
-import { adoptCheck, checkToKeep, outlastsRun } from "./stored-check.js";
-import { healOf, keeping, type Proposal, submit } from "./submit.js";
+import { adoptCheck } from "./stored-check.js";
+import { keeping, submit } from "./submit.js";
 import { hasSideEffects, passesAlready, verify } from "./verify.js";
 
 /** The verifier has had its say by the time that a run ends with one of these. */
@@ -83,21 +78,6 @@ export class Task {
     }
   }
 
-  /** Acts on nothing, and asks ground truth whether an earlier run did the task. */
-  async verifyEarlierWork(): Promise<void> {
-    const run = this.#run;
-    const { verify: given, params = {} } = run.options;
-    if (isCheck(given) && !outlastsRun(given)) return;
-    if (!given || isCheck(given)) this.#app = await run.findApp();
-    if (!given) {
-      const book = await this.#library.phrasebook();
-      const { match } = recall(book, { goal: run.goal, params, app: this.#app, hasVerifier: false });
-      const check = match?.stored.skill.verify;
-      if (check && outlastsRun(check)) adoptCheck(run, check, match.params);
-    }
-    this.verified = (await verify(run, {}))?.passed === true;
-  }
-
   /** Gives nothing if the task is the doer's. */
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
@@ -140,28 +120,8 @@ export class Task {
     const ms = Math.round(performance.now() - startedAt);
     const recording = session.recording(true);
     if (!run.settings.learn || recording.moments.length === 0) return;
-    await this.#submit(async () => {
-      const compiled = await run.host.ask("The compiler", () => run.settings.compiler.compile(recording));
-      const book = await this.#library.phrasebook();
-      const widened = widen(compiled, book, this.#app, recording);
-      const isTaken = (phrasing: Phrasing): boolean => book.wording(this.#app, phrasing) !== undefined;
-      // A wider program was made from two runs, and cannot be compiled again from this one.
-      const { program, name } =
-        widened === compiled ? await polish(run, compiled, recording, isTaken) : { program: widened };
-      const id = await this.#library.idFor(this.#app, program, name);
-      const skill = {
-        format: FORMAT,
-        id,
-        app: this.#app,
-        ...startToKeep(run),
-        ...program,
-        ...checkToKeep(run, program),
-        cost: { ...usageLess(run.usage), ms },
-      } as const;
-      // One draft may join another, since a person reviews both. A proof would cover only the new way.
-      const whole = this.verified ? skill : withDraft(run, skill, book.versions(id), recording);
-      return { skill: whole, lessons: [{ steps: program.steps, recording }] };
-    });
+    const demonstration = { app: this.#app, recording, ms, isVerified: this.verified };
+    await this.#submit(() => newSkillOf(run, this.#library, demonstration));
   }
 
   async #doFromScratch(): Promise<DoerSession> {
@@ -259,8 +219,8 @@ export class Task {
     const evidence = !this.verified ? "no-verifier" : this.#passedBefore ? "passed-before" : "verified";
     const { stored, stage, failure } = await submit(this.#run, this.#library, evidence, propose);
     if (stored && (stored.standing.status !== "rejected" || !this.stored)) this.stored = stored;
-    if (!stage || stage.workStands) {
-      Object.assign(this.attempt.outputs, stage?.outputs);
+    if (stage.workStands) {
+      Object.assign(this.attempt.outputs, stage.outputs);
       return;
     }
     this.verified = false;

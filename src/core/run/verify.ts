@@ -2,6 +2,7 @@
 import { PreactError } from "../errors.js";
 import { isCheck } from "../options.js";
 import type { Outputs, Params } from "../params.js";
+import type { Screen } from "../screen.js";
 import { plainValues } from "../secret.js";
 import { fill } from "../template.js";
 import { sleep } from "../time.js";
@@ -18,11 +19,12 @@ export async function verify(
   run: Run,
   outputs: Outputs,
   params: Params = run.options.params ?? {},
+  observe?: () => Promise<Screen>,
 ): Promise<Answer | undefined> {
   if (!run.options.verify) return undefined;
   const deadline = performance.now() + (hasSideEffects(run) ? 0 : run.settings.timeouts.verifyMs);
   for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(2 * pauseMs, LONGEST_PAUSE_MS)) {
-    const answer = await ask(run, outputs, params);
+    const answer = await ask(run, outputs, params, observe);
     if (answer.passed || performance.now() >= deadline) return answer;
     await sleep(pauseMs, run.signal);
   }
@@ -47,10 +49,13 @@ function verifierFor({ options: { verify }, settings, home }: Run): Verifier | u
   return isCheck(verify) ? settings.verifierOf(verify, home) : verify && toVerifier(verify);
 }
 
-function ask(run: Run, outputs: Outputs, params: Params): Promise<Answer> {
-  const { vault } = run;
-  const goal = vault.mask(fill(run.goal, plainValues(params)));
-  const observe = async (): ReturnType<Run["surface"]["observe"]> => vault.maskScreen(await run.surface.observe());
+function ask(
+  run: Run,
+  outputs: Outputs,
+  params: Params,
+  observe = async (): Promise<Screen> => run.vault.maskScreen(await run.surface.observe()),
+): Promise<Answer> {
+  const goal = run.vault.mask(fill(run.goal, plainValues(params)));
   const verifier = verifierFor(run) as Verifier;
   run.leave();
   return run.host.call("The verifier", "verifier_error", async (signal) =>
