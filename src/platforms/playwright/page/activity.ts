@@ -39,7 +39,8 @@ export class Activity {
   #background: string[] = [];
   #cause?: Cause;
   #isTyping = false;
-  #leftAt = Number.NEGATIVE_INFINITY;
+  /** The latest event of each type that leads to another document, unless the app goes on to cancel it. */
+  readonly #departures = new Map<string, { event: Event; at: number }>();
 
   constructor(onChange: () => void) {
     this.#onChange = onChange;
@@ -49,12 +50,10 @@ export class Activity {
     for (const type of ["pointerdown", "keydown", "input"]) {
       addEventListener(type, () => (this.#isTyping = type !== "pointerdown"), true);
     }
-    const leave = (): void => {
-      this.#leftAt = performance.now();
-    };
-    addEventListener("submit", (event) => event.defaultPrevented || leave());
+    const leave = (event: Event): unknown => this.#departures.set(event.type, { event, at: performance.now() });
+    addEventListener("submit", (event) => (event.target as Element).matches("[method=dialog i]") || leave(event));
     const navigation: EventTarget | undefined = Reflect.get(globalThis, "navigation");
-    navigation?.addEventListener("navigate", (event) => Reflect.get(event, "destination").sameDocument || leave());
+    navigation?.addEventListener("navigate", (event) => Reflect.get(event, "destination").sameDocument || leave(event));
     document.addEventListener("DOMContentLoaded", onChange);
   }
 
@@ -65,7 +64,8 @@ export class Activity {
     const isLoading =
       document.readyState === "loading" ||
       (document.readyState !== "complete" && load?.domContentLoadedEventStart === 0);
-    if (isLoading || now - this.#leftAt < LEAVING_MS) return true;
+    const isLeaving = this.#departures.values().some(({ event, at }) => !event.defaultPrevented && now - at < LEAVING_MS);
+    if (isLoading || isLeaving) return true;
     return [...this.#work].some(({ kind, startedAt, isTyping }) =>
       kind === "request"
         ? now - startedAt < REQUEST_MS[calm]
