@@ -19,6 +19,8 @@ export interface Probe {
   next?: Step;
   /** Only look: do not get the target ready for input. */
   handsOff?: boolean;
+  /** Debounces and animations may be cut short, and not waited out. */
+  mayHurry?: boolean;
   /** Which of the app's own work must end first: its requests, also the timers that typing started, or all timers. */
   calm: "requests" | "typing" | "all";
   /** Give up once nothing has happened for this long. */

@@ -109,7 +109,7 @@ class Player {
   async #look(next: Step | undefined, sent?: Sent): Promise<Sighting> {
     const { values } = this.#attempt;
     const probe = { values, ...(sent && probeFor(sent)), ...probeForNext(next, this.#asksFirst(next)) };
-    const look = (): Promise<Sighting> => this.#run.surface.watch(probe);
+    const look = (): Promise<Sighting> => this.#run.surface.watch({ ...probe, mayHurry: this.#run.settings.shortcuts });
     if (!sent) return look();
     const { sighting, by } = await uncover(this.#attempt, sent, look);
     if (by) this.#tries.rung = by === "model" ? by : "cleared";

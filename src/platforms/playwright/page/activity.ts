@@ -1,16 +1,20 @@
 // What the app is still doing because of the run: the requests and timers that its input, or the page's load, started.
 // Browsers have no async context, so a callback's cause is kept for the microtasks that follow it.
 import type { Probe } from "../../../core/locate/watch.js";
+import { Haste, type Timer } from "./haste.js";
 
 interface Cause {
   /** How many requests and timers lie between this and the input. */
   depth: number;
   isTyping: boolean;
+  /** A request lies between this and the input. */
+  isAnswer?: boolean;
 }
 
 interface Work extends Cause {
   kind: "request" | "timer" | "slow-timer";
   startedAt: number;
+  timer?: Timer;
 }
 
 /** Past this depth, work is the app's own loop, such as polling. */
@@ -35,6 +39,7 @@ export class Activity {
   readonly #firsts = new Set<Work>();
   readonly #asked = new Set<string>();
   readonly #timers = new Map<unknown, Work>();
+  readonly #haste = new Haste();
   readonly #onChange: () => void;
   #background: string[] = [];
   #cause?: Cause;
@@ -47,6 +52,7 @@ export class Activity {
     this.#trackTimers();
     this.#trackFetch();
     this.#trackXhr();
+    this.#trackMessages();
     for (const type of ["pointerdown", "keydown", "input"]) {
       addEventListener(type, () => (this.#isTyping = type !== "pointerdown"), true);
     }
@@ -64,7 +70,9 @@ export class Activity {
     const isLoading =
       document.readyState === "loading" ||
       (document.readyState !== "complete" && load?.domContentLoadedEventStart === 0);
-    const isLeaving = this.#departures.values().some(({ event, at }) => !event.defaultPrevented && now - at < LEAVING_MS);
+    const isLeaving = this.#departures
+      .values()
+      .some(({ event, at }) => !event.defaultPrevented && now - at < LEAVING_MS);
     if (isLoading || isLeaving) return true;
     return [...this.#work].some(({ kind, startedAt, isTyping }) =>
       kind === "request"
@@ -79,13 +87,23 @@ export class Activity {
     return document.readyState !== "complete" || [...this.#work, ...this.#firsts].some(isRecent);
   }
 
+  /** Cuts short what is only there for a person. An animation may take a notice away, so it needs `hasLooked`. */
+  hurry(hasLooked: boolean): void {
+    const work = [...this.#work];
+    if (document.readyState === "loading" || work.some(({ kind }) => kind === "request")) return;
+    const timers = work.flatMap(({ timer }) => timer ?? []);
+    if (hasLooked) this.#haste.endAnimations(timers);
+    this.#haste.fireNext(timers);
+  }
+
   takeBackground(): string[] {
     return this.#background.splice(0);
   }
 
   #begin(kind: Work["kind"], parent: Cause | undefined = this.#cause): Work {
-    const { depth, isTyping } = parent ?? { depth: 0, isTyping: this.#isTyping };
-    const work = { kind, depth: depth + 1, isTyping, startedAt: performance.now() };
+    const { depth, isTyping, isAnswer }: Cause = parent ?? { depth: 0, isTyping: this.#isTyping };
+    const startedAt = performance.now();
+    const work = { kind, depth: depth + 1, isTyping, isAnswer: isAnswer || kind === "request", startedAt };
     if (work.depth <= MAX_DEPTH) this.#work.add(work);
     return work;
   }
@@ -129,15 +147,21 @@ export class Activity {
         isAwaited ? "timer" : "slow-timer",
         Number(ms) > TIMER_MS.longest ? BACKGROUND : this.#cause,
       );
-      const id = call(
-        (...args: unknown[]) => {
-          this.#timers.delete(id);
-          this.#finish(work, isAwaited ? work : BACKGROUND);
-          callback.apply(globalThis, args);
-        },
-        ms,
-        ...rest,
-      );
+      const run = (): void => {
+        this.#timers.delete(id);
+        work.timer = undefined;
+        this.#finish(work, isAwaited ? work : BACKGROUND);
+        callback.apply(globalThis, rest);
+      };
+      const id = call(run, ms) as number;
+      if (isAwaited) {
+        const fire = (): void => {
+          nativeClearTimeout(id);
+          run();
+        };
+        work.timer = { callback, ms: Number(ms), setAt: work.startedAt, fire };
+        this.#haste.noteTimer(work.timer, !work.isAnswer);
+      }
       this.#timers.set(id, work);
       return id;
     });
@@ -177,6 +201,15 @@ export class Activity {
         return (call() as Promise<unknown>).finally(() => this.#finish(work));
       });
     }
+  }
+
+  #trackMessages(): void {
+    const note: Parameters<typeof intercept>[2] = (call, args) => {
+      this.#haste.noteMessage();
+      return call(...args);
+    };
+    intercept(WebSocket.prototype, "send", note);
+    intercept(Worker.prototype, "postMessage", note);
   }
 
   #trackXhr(): void {

@@ -95,14 +95,21 @@ export class Api implements PageApi {
     const target = probe.next && targetOf(probe.next);
     let ready: Ready | undefined;
     let hasStalled = false;
+    let hasLooked = false;
     const eyes: PageEyes = {
-      look: () => this.#look(),
+      look: () => {
+        hasLooked = true;
+        return this.#look();
+      },
       isPending: (calm) => this.#activity.isPending(calm),
       isBusy: () => hasStalled || this.#activity.isBusy(),
       scrolls: (row) => mayShowOthers((row as Item).element),
       change: async (ms) => {
         const pausedAt = performance.now();
-        await this.#change(Math.min(ms, GLANCE_MS));
+        const changed = this.#change(Math.min(ms, GLANCE_MS));
+        if (probe.mayHurry) this.#activity.hurry(hasLooked);
+        hasLooked = false;
+        await changed;
         // The timers of a hidden page overrun whatever the app does.
         hasStalled = !document.hidden && performance.now() - pausedAt > STALL_MS;
         if (turn !== this.#turn) throw CALLED_OFF;
