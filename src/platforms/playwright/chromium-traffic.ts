@@ -13,6 +13,7 @@ interface Answer {
 const MAX_REMEMBERED = 2000;
 /** Where the clocks disagree, as a remote browser's may, only a long wait before sending gives a second try away. */
 const LONGEST_STALL_MS = 1000;
+const EPOCHS_KEPT = 16;
 
 export function reportTraffic(session: CDPSession, page: Page, mainFrame: string, traffic: Traffic): void {
   const statusOf = watchForResends(session);
@@ -34,8 +35,11 @@ export function reportTraffic(session: CDPSession, page: Page, mainFrame: string
 function watchForResends(session: CDPSession): (answer: Answer) => Write["status"] {
   /** By `requestTime`, since a redirect keeps its request's id. */
   const heardAt = new Map<number, number>();
-  let epochMs = 0;
-  session.on("Network.requestWillBeSent", ({ timestamp, wallTime }) => (epochMs = (wallTime - timestamp) * 1000));
+  /** When the browser's clock began. A busy machine may pause between its two readings, which makes one too late. */
+  let epochsMs: number[] = [];
+  session.on("Network.requestWillBeSent", ({ timestamp, wallTime }) => {
+    epochsMs = [(wallTime - timestamp) * 1000, ...epochsMs].slice(0, EPOCHS_KEPT);
+  });
   session.on("Network.requestWillBeSentExtraInfo", ({ connectTiming: { requestTime } }) => {
     heardAt.set(requestTime, Number(Temporal.Now.instant().epochNanoseconds) / 1e6);
     if (heardAt.size > MAX_REMEMBERED) heardAt.delete(heardAt.keys().next().value as number);
@@ -43,7 +47,7 @@ function watchForResends(session: CDPSession): (answer: Answer) => Write["status
   return ({ status, timing }) => {
     const heard = timing && heardAt.get(timing.requestTime);
     if (!timing || !heard) return status;
-    const firstTryByMs = heard - epochMs - timing.requestTime * 1000;
+    const firstTryByMs = heard - Math.min(...epochsMs) - timing.requestTime * 1000;
     return timing.sendStart > (firstTryByMs > 0 ? firstTryByMs : LONGEST_STALL_MS) ? "resent" : status;
   };
 }
