@@ -13,6 +13,13 @@ const LISTS = {
   endless: `<div id=view style="height:240px;overflow:auto"><ul></ul></div><script>let count = 12; $("ul").innerHTML = rows(0, count);
     view.onscroll = () => view.scrollTop + 280 > view.scrollHeight &&
       fetch("/more").then(() => $("ul").insertAdjacentHTML("beforeend", rows(count, count += 12)))</script>`,
+  "growing as the page scrolls": `<div style="height:400px"></div><ul></ul><div style="height:900px"></div><script>let count = 12; $("ul").innerHTML = rows(0, count);
+    addEventListener("scroll", () => scrollY + innerHeight > document.body.scrollHeight - 50 && count < 36 &&
+      fetch("/more").then(() => $("ul").insertAdjacentHTML("beforeend", rows(count, count += 12))))</script>`,
+  "growing as its end comes into view": `<main style="height:500px;overflow:auto"><h1 style="height:300px">Clients</h1><ul></ul><div id=end>.</div><div style="height:900px"></div></main>
+    <script>let count = 12; $("ul").innerHTML = rows(0, count);
+    new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && count < 36 &&
+      setTimeout(() => $("ul").insertAdjacentHTML("beforeend", rows(count, count += 12)), 100)).observe(end)</script>`,
   "paged by a button": `<ul></ul><nav aria-label=Pagination><button id=back>Previous</button><button id=next>Next</button></nav><script>
     let at = 0; const draw = () => { $("ul").innerHTML = rows(at, at + 12); next.disabled = at >= 24; back.disabled = !at };
     back.onclick = () => draw(at -= 12);
@@ -86,4 +93,15 @@ test.each(Object.entries(TABLES))("a loop reaches every row of a table that is %
   await site.learn("Remind every overdue customer", undefined, ({ click }) => click("tr:has-text('Overdue') button"));
   site.html = `<h1>Invoices</h1>${BILLS(36)}${table}`;
   expectSaved(await site.replay(), "Client 1", "Client 12", "Client 23", "Client 34");
+});
+
+test.each(Object.entries(TABLES))("a read gives every row of a table that is %s", async (_name, table) => {
+  const site = await open(`<h1>Invoices</h1>${BILLS(3)}${table}`);
+  await site.learn("Read the invoices", undefined, async ({ observe, act }) => {
+    const { ref } = (await observe()).elements.find(({ role }) => role === "table");
+    await act({ type: "read", at: { ref }, as: "invoices", kind: "table" });
+  });
+  site.html = `<h1>Invoices</h1>${BILLS(36)}${table}`;
+  const { outputs } = await site.replay();
+  expect(outputs.invoices.map(({ Customer }) => Customer)).toEqual(Array.from({ length: 36 }, (_, n) => `Client ${n}`));
 });

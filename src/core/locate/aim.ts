@@ -20,6 +20,8 @@ export interface Aim {
   text?: string;
   /** The element is in the host's record, and its list has more rows than the screen does. */
   listGoesOn?: "pages" | "scrolls";
+  /** The list that is read has other rows to show as it scrolls. */
+  readsPart?: boolean;
 }
 
 export interface Obstacle {

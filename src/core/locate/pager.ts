@@ -1,9 +1,6 @@
 // The controls that show another part of a list. A wizard's "Next" may commit, so a bare word is not enough.
 import type { ScreenElement } from "../screen.js";
-import type { Target } from "../skill.js";
-import { namesRecord } from "./locate.js";
-import { recordOf } from "./records.js";
-import { CHROME, DIALOGS, LISTS, PRESSABLES, RECORDS } from "./roles.js";
+import { CHROME, DIALOGS, LISTS, PRESSABLES } from "./roles.js";
 import type { Tree } from "./tree.js";
 
 const PLAINLY = /^((go to )?next page|(load|show) more( results| items| rows)?)\W*$/i;
@@ -21,12 +18,6 @@ export function isPagerControl(tree: Tree, element: ScreenElement): boolean {
   if (!PRESSABLES.has(role)) return false;
   if (PLAINLY.test(name) || /^(go to )?previous page$/i.test(name)) return true;
   return (ONWARD.test(name) || BACK.test(name) || ELSEWHERE.test(name)) && isInPager(tree, element);
-}
-
-/** The row or card that the element is in, if the host's values say which one is meant. */
-export function namedRow(tree: Tree, element: ScreenElement, target: Target | undefined): ScreenElement | undefined {
-  if (!target || !namesRecord(target)) return undefined;
-  return target.record ? recordOf(tree, element, target.record) : tree.closest(element, RECORDS);
 }
 
 /** The control that turns a page of the row's list. Of two pagers, the one below it counts. */

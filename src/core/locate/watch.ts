@@ -6,7 +6,8 @@ import type { Condition, Step, Target } from "../skill.js";
 import { targetOf } from "../step.js";
 import { type Aim, aimAt, isObstacle, type Obstacle } from "./aim.js";
 import { type Baseline, type Effect, effectOf, type Scene } from "./conditions.js";
-import { namedRow, pageControl } from "./pager.js";
+import { pageControl } from "./pager.js";
+import { middleRow, namedRow, peersOf } from "./rows.js";
 import { type Signs, signsOf } from "./signs.js";
 import { Tree } from "./tree.js";
 
@@ -51,6 +52,8 @@ export interface Eyes {
   reach(element: ScreenElement, step: Step, tree: Tree): boolean;
   /** Whether the row's list may show other rows when it is scrolled. */
   scrolls?(row: ScreenElement): boolean;
+  /** Has the row's list load the rows that scrolling would add. Nothing if it has them all. */
+  loadRest?(row: ScreenElement): Promise<void> | undefined;
   /** Resolves when something may have changed, and after `ms` at the latest. */
   change(ms: number): Promise<void>;
 }
@@ -95,7 +98,8 @@ export async function watch(probe: Probe, eyes: Eyes): Promise<Sighting> {
     const isLoading = last !== undefined && isSpinning && (calm === "all" || elapsedMs < SPINNER_MS);
     const isSettled = hasEffect && isSteady && !isLoading;
     if (isSettled || isOver) {
-      const aim = next && hasEffect ? takeAim(next, scene, probe, eyes) : undefined;
+      const aim = next && hasEffect ? await takeAim(next, scene, probe, eyes) : undefined;
+      if (aim === "stale") continue;
       if (isOver || !aim || !isObstacle(aim)) {
         return { location: screen.location, app: screen.app, signs, effect, aim, timedOut };
       }
@@ -113,11 +117,23 @@ export function isMet(effect: Effect | undefined): boolean {
   return effect?.holds === true && effect.isNew;
 }
 
-function takeAim(step: Step, scene: Scene, { handsOff }: Probe, eyes: Eyes): Aim | Obstacle {
+/** "stale": the list has had to be scrolled, so it is time for another look. */
+async function takeAim(step: Step, scene: Scene, { handsOff }: Probe, eyes: Eyes): Promise<Aim | Obstacle | "stale"> {
   const aim = aimAt(step, scene);
-  if (isObstacle(aim) || !aim.element) return aim;
-  const row = namedRow(scene.tree, aim.element, targetOf(step));
-  if (row && eyes.scrolls?.(row)) aim.listGoesOn = "scrolls";
+  const target = targetOf(step);
+  if (isObstacle(aim)) {
+    const peer = aim.obstacle === "not_found" && target && peersOf(scene.tree, target, scene.values).at(-1);
+    return (peer && !eyes.scrolls?.(peer) && eyes.loadRest?.(peer)?.then(() => "stale" as const)) || aim;
+  }
+  if (!aim.element) return aim;
+  const row = namedRow(scene.tree, aim.element, target);
+  const readRow = step.type === "read" && step.kind && !step.onePage ? middleRow(scene.tree, aim.element) : undefined;
+  const listed = readRow ?? row;
+  const scrolls = listed && eyes.scrolls?.(listed);
+  const loading = listed && !scrolls && eyes.loadRest?.(listed);
+  if (loading) return loading.then(() => "stale");
+  if (scrolls && readRow) aim.readsPart = true;
+  if (row && (readRow ? eyes.scrolls?.(row) : scrolls)) aim.listGoesOn = "scrolls";
   else if (row && (pageControl(scene.tree, row, "next") ?? pageControl(scene.tree, row, "previous")))
     aim.listGoesOn = "pages";
   if (aim.isDone || step.type === "read" || handsOff) return aim;

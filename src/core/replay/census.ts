@@ -3,8 +3,9 @@ import { PreactError } from "../errors.js";
 import type { Aim } from "../locate/aim.js";
 import { textOf } from "../locate/labels.js";
 import { destinationOf, locate } from "../locate/locate.js";
-import { namedRow, pageControl } from "../locate/pager.js";
+import { pageControl } from "../locate/pager.js";
 import { FIELDS, LISTS, RECORDS } from "../locate/roles.js";
+import { namedRow, peersOf } from "../locate/rows.js";
 import { Tree } from "../locate/tree.js";
 import type { Json, Values } from "../params.js";
 import { recordsIn, rowsIn } from "../readings.js";
@@ -15,7 +16,6 @@ import { allSteps, targetOf } from "../step.js";
 import { fill } from "../template.js";
 import { reopenerFor } from "./place.js";
 import type { Script } from "./script.js";
-import { peersOf } from "./search.js";
 import { type Row, Walk } from "./walk.js";
 
 /** The lists that an attempt has gone through, by when that was and how the screen stood. */

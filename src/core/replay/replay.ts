@@ -180,7 +180,7 @@ class Player {
     if (!element || others.length > 0) throw this.#failure("target_missing", "it changed as it was being read.");
     const reading = readingOf(tree, element, kind);
     const loop = allSteps(this.#script.steps).find((step): step is Loop => step.type === "forEach" && step.list === as);
-    const isWhole = loop || (!onePage && hasPages(tree, element));
+    const isWhole = loop || aim.readsPart || (!onePage && hasPages(tree, element));
     if (!isWhole || kind === "number" || element.options) return reading;
     return readWhole(this.#attempt, this.#script, loop?.steps ?? [], { tree, list: element, kind });
   }

@@ -1,9 +1,8 @@
 // Looking for a record in a list that holds only part of itself.
-import { lookAlikes, modalOver, namesRecord } from "../locate/locate.js";
-import { namedRow, pageControl } from "../locate/pager.js";
-import { CHROME } from "../locate/roles.js";
+import { modalOver, namesRecord } from "../locate/locate.js";
+import { pageControl } from "../locate/pager.js";
+import { peersOf } from "../locate/rows.js";
 import type { Tree } from "../locate/tree.js";
-import type { Values } from "../params.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
 import type { Target } from "../skill.js";
@@ -41,15 +40,4 @@ export class Search {
 async function tryEach(walk: Walk, ways: Way[]): Promise<boolean> {
   for (; ways[0]; ways.shift()) if (await walk.move(ways[0])) return true;
   return false;
-}
-
-/** The records or options in which something stands where the target would in its own. */
-export function peersOf(tree: Tree, target: Target, values: Values): ScreenElement[] {
-  const alike = target.record ? lookAlikes(tree, target, values) : [];
-  const kin = alike.length > 0 ? alike : lookAlikes(tree, { ...target, name: undefined, label: undefined }, values);
-  const rowOf = (each: ScreenElement): ScreenElement | undefined =>
-    /^(option|treeitem)$/.test(each.role) ? each : namedRow(tree, each, target);
-  const rows = [...new Set(kin.flatMap((each) => rowOf(each) ?? []))];
-  const data = rows.filter((row) => !tree.closest(row, CHROME));
-  return data.length > 0 ? data : rows;
 }

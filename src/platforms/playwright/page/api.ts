@@ -13,6 +13,7 @@ import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
 import { isEditor, replaceCode } from "./editors.js";
 import { keepForms, sentForm } from "./forms.js";
+import { isEndless, loadRest } from "./growth.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
@@ -103,7 +104,9 @@ export class Api implements PageApi {
       },
       isPending: (calm) => this.#activity.isPending(calm),
       isBusy: () => hasStalled || this.#activity.isBusy(),
-      scrolls: (row) => mayShowOthers((row as Item).element),
+      scrolls: (row) => isEndless((row as Item).element) || mayShowOthers((row as Item).element),
+      loadRest: (row) =>
+        loadRest((row as Item).element, () => this.#activity.isPending("all"))?.then(() => eyes.change(0)),
       change: async (ms) => {
         const pausedAt = performance.now();
         const changed = this.#change(Math.min(ms, GLANCE_MS));

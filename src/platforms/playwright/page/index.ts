@@ -2,6 +2,7 @@
 import { API_KEY } from "../protocol.js";
 import { announceBoxes, announceWindows } from "./announce.js";
 import { Api } from "./api.js";
+import { noteSenses } from "./growth.js";
 
 const key = Symbol.for(API_KEY);
 if (!(key in globalThis)) {
@@ -10,4 +11,5 @@ if (!(key in globalThis)) {
   Object.defineProperty(globalThis, key, { value: api });
   announceBoxes(() => api.observe());
   announceWindows();
+  noteSenses();
 }

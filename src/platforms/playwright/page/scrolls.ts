@@ -1,13 +1,16 @@
-// Whether scrolling may bring a list other rows. Trying it would cost every step on a long page a tenth of a second.
+// Whether a list's shape says that scrolling may swap its rows for others.
 
 const LIST = "table, ul, ol, [role=table], [role=grid], [role=treegrid], [role=list], [role=feed]";
 /** No window on a list holds so many rows, so there are no gaps between them to look for. */
 const MAX_MEASURED = 500;
 
+export function listOf(row: HTMLElement): HTMLElement {
+  return row.closest<HTMLElement>(LIST) ?? row.parentElement ?? row;
+}
+
 /** It may if it scrolls in a box of its own, keeps room for rows that it lacks, or is a feed. */
 export function mayShowOthers(row: HTMLElement): boolean {
-  const list = row.closest<HTMLElement>(LIST) ?? row.parentElement;
-  if (!list) return false;
+  const list = listOf(row);
   if (list.matches("[role=feed], [aria-rowcount='-1']")) return true;
   const { length } = list.textContent;
   const filled = filledBy([...(row.parentElement?.children ?? [])]);
