@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A short hash of JSON data that does not depend on the order of keys. */
 export function digest(data: unknown): string {
-  return createHash("sha256").update(JSON.stringify(data, sortKeys)).digest("hex").slice(0, 16);
+  return hash("sha256", JSON.stringify(data, sortKeys)).slice(0, 16);
 }
 
 function sortKeys(_key: string, value: unknown): unknown {

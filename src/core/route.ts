@@ -37,9 +37,14 @@ export function isSameRoute(a: string, b: string): boolean {
 }
 
 function decode(piece: string, mark: string | undefined): string {
+  return decodeOrKeep(mark === "=" ? piece.replaceAll("+", " ") : piece);
+}
+
+/** A part of a URL with its escapes undone, unless one of them is malformed. */
+export function decodeOrKeep(text: string): string {
   try {
-    return decodeURIComponent(mark === "=" ? piece.replaceAll("+", " ") : piece);
+    return decodeURIComponent(text);
   } catch {
-    return piece;
+    return text;
   }
 }

@@ -1,4 +1,5 @@
 // Questions about steps. Kept apart from the schema so that the page's bundle can use them without zod.
+import type { Action } from "./action.js";
 import type { ControlStep, Step, Target } from "./skill.js";
 import { slotsOf } from "./template.js";
 
@@ -36,11 +37,17 @@ export function isSetting({ type }: { type: string }): boolean {
   return type === "fill" || type === "select" || type === "check";
 }
 
+/** The text that a step or an action types or selects. */
+export function textEnteredBy(step: Step | Action): string | undefined {
+  if (step.type === "fill" || step.type === "type") return step.text;
+  return step.type === "select" ? step.option : undefined;
+}
+
 export function isDoubleClick(action: { type: string; count?: number }): boolean {
   return action.type === "click" && action.count === 2;
 }
 
-export function outputOf(step: Step): string | undefined {
+export function outputOf(step: Step | Action): string | undefined {
   return "as" in step ? step.as : undefined;
 }
 

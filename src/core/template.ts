@@ -36,11 +36,19 @@ export function slotsOf(template: string): string[] {
   );
 }
 
+/** Joins what the functions make of each part. A part that has no function is written as it was. */
+export function rewrite(
+  template: string,
+  { text = literal, slot = (name) => `{${name}}` }: Partial<Record<"text" | "slot", (part: string) => string>>,
+): string {
+  return parseTemplate(template)
+    .map((part) => ("text" in part ? text(part.text) : slot(part.slot)))
+    .join("");
+}
+
 /** Puts the values in. A slot without one, as a secret's is, stays as `{name}`. */
 export function fill(template: string, values: Values): string {
-  return parseTemplate(template)
-    .map((part) => ("text" in part ? part.text : (valueIn(values, part.slot) ?? `{${part.slot}}`)))
-    .join("");
+  return rewrite(template, { text: String, slot: (name) => valueIn(values, name) ?? `{${name}}` });
 }
 
 /** The template that stands for exactly this text. */
@@ -50,16 +58,12 @@ export function literal(text: string): string {
 
 /** The template's own words, with `gap` in place of each slot. */
 export function fixedTextOf(template: string, gap: string): string {
-  return parseTemplate(template)
-    .map((part) => ("text" in part ? part.text : gap))
-    .join("");
+  return rewrite(template, { text: String, slot: () => gap });
 }
 
 /** Lets every number in a template's fixed words be any number. */
 export function anyNumbers(template: string): string {
-  return parseTemplate(template)
-    .map((part) => ("text" in part ? literal(part.text).replace(NUMBERS, "{#}") : `{${part.slot}}`))
-    .join("");
+  return rewrite(template, { text: (text) => literal(text).replace(NUMBERS, "{#}") });
 }
 
 /** The reverse of `fill`: turns each value that the text holds, as whole words, into its slot. */
@@ -80,6 +84,12 @@ export function templateOf(text: string, values: Values, minLength: number = MIN
 /** Values that leave each name's slot as it is, as a doer types a secret. */
 export function placeholdersFor(names: string[]): Values {
   return Object.fromEntries(names.map((name) => [name, `{${name}}`]));
+}
+
+/** Whether the template is one value, and nothing else. */
+export function isOneSlot(template: string): boolean {
+  const [part, ...others] = parseTemplate(template);
+  return others.length === 0 && part !== undefined && "slot" in part && !isWildcard(part.slot);
 }
 
 /** Whether `templateOf` would find the value in the text. */

@@ -3,6 +3,7 @@ import { appOf } from "./apps.js";
 import type { Write } from "./executor.js";
 import { pathOf } from "./locate/conditions.js";
 import type { Values } from "./params.js";
+import { decodeOrKeep } from "./route.js";
 import type { ExpectedWrite } from "./skill.js";
 import type { Fate } from "./store.js";
 import { essence, literal, matcher } from "./template.js";
@@ -26,10 +27,9 @@ function fateOfOne({ status }: Write): Fate {
 
 /** The writes that an action caused in its own app, or that carry the run's values, as opposed to analytics. */
 export function relevantWrites(writes: readonly Write[], location: string, values: Values): Write[] {
-  return writes.filter((write) => {
-    const isAtHome = siteOf(write.url) === siteOf(location);
-    return (isAtHome && !write.background) || (!write.background && carriedBy(write, values).length > 0);
-  });
+  const isOurs = (write: Write): boolean =>
+    siteOf(write.url) === siteOf(location) || carriedBy(write, values).length > 0;
+  return writes.filter((write) => !write.background && isOurs(write));
 }
 
 /** The fewest accepted writes that between them carry all the values that were sent. */
@@ -56,7 +56,7 @@ export function isExpected(write: Write, { method, path, carries }: ExpectedWrit
 }
 
 export function goesTo(write: Write, { method, path }: ExpectedWrite, values: Values): boolean {
-  return write.method === method && matcher(path, values)(decode(pathOf(write.url)));
+  return write.method === method && matcher(path, values)(decodeOrKeep(pathOf(write.url)));
 }
 
 export function describeWrite({ method, url, status }: Write): string {
@@ -67,7 +67,7 @@ export function describeWrite({ method, url, status }: Write): string {
 
 /** A path with its parameters as slots and its ids as wildcards. */
 export function pathPattern(url: string, values: Values): string {
-  const segments = pathOf(url).split("/").map(decode);
+  const segments = pathOf(url).split("/").map(decodeOrKeep);
   const pattern = segments.map((segment) => {
     const name = Object.keys(values).find((each) => segment !== "" && values[each] === segment);
     if (name) return `{${name}}`;
@@ -93,7 +93,7 @@ function carriedBy(write: Write, values: Values): string[] {
 
 function fieldsOf({ url, body = "" }: Write): string[] {
   const { pathname, searchParams } = new URL(url);
-  return [...pathname.split("/").map(decode), ...searchParams.values(), ...fieldsOfBody(body)];
+  return [...pathname.split("/").map(decodeOrKeep), ...searchParams.values(), ...fieldsOfBody(body)];
 }
 
 function fieldsOfBody(body: string): string[] {
@@ -113,12 +113,4 @@ function siteOf(url: string): string {
     .split(".")
     .slice(-2)
     .join(".");
-}
-
-function decode(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -10,7 +10,7 @@ import type { Values } from "../params.js";
 import { hasPages } from "../readings.js";
 import { routeOf, routeTemplate } from "../route.js";
 import type { Step, Target } from "../skill.js";
-import { outputOf } from "../step.js";
+import { outputOf, textEnteredBy } from "../step.js";
 import { literal, slotsOf, templateOf } from "../template.js";
 import { containerOf, isPickable } from "./appearance.js";
 import { withoutBlanks } from "./blanks.js";
@@ -132,8 +132,8 @@ function freezesDay(step: BareStep, wording: Wording): boolean {
 
 /** "The oldest open ticket" is a choice even on a day when only one is open, and so is "every ticket". */
 function freezesRow(step: BareStep, { element, before }: Move, wording: Wording): boolean {
-  const isOpen = wording.asksForJudgement || wording.asksForAll;
-  if (!isOpen || !element || (step.type !== "click" && step.type !== "check")) return false;
+  const isOpenEnded = wording.asksForJudgement || wording.asksForAll;
+  if (!isOpenEnded || !element || (step.type !== "click" && step.type !== "check")) return false;
   const { name = "", record } = step.target;
   const names = [name, ...(record?.has.map(({ text }) => text) ?? [])];
   const isInTable = before.closest(element, CELLS) && columnOf(before, element);
@@ -143,7 +143,7 @@ function freezesRow(step: BareStep, { element, before }: Move, wording: Wording)
 }
 
 function question({ action }: Move): BareStep {
-  return { type: "ask", action: action.type, as: "as" in action ? action.as : undefined };
+  return { type: "ask", action: action.type, as: outputOf(action) };
 }
 
 function targetFor(move: Move, wording: Wording): Target | undefined {
@@ -166,9 +166,7 @@ function targetFor(move: Move, wording: Wording): Target | undefined {
 
 /** The values that name a record: those never typed into a form, and those that were typed to find one. */
 function namingValues(moves: Move[], wording: Wording): Values {
-  const entered = moves.flatMap(({ action }) =>
-    "text" in action ? action.text : "option" in action ? action.option : [],
-  );
+  const entered = moves.flatMap(({ action }) => textEnteredBy(action) ?? []);
   const inTargets = moves.flatMap((move) => {
     const { name = "", label = "", record } = targetFor(move, wording.with({}, {})) ?? {};
     return [name, label, ...(record?.has.map(({ text }) => text) ?? [])].flatMap(slotsOf);

@@ -7,7 +7,7 @@ import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Container, Target } from "../skill.js";
-import { anyNumbers, asWholeWords, literal, matcher, slotsOf } from "../template.js";
+import { anyNumbers, hasWholeWords, literal, matcher, slotsOf } from "../template.js";
 import type { Wording } from "./wording.js";
 
 /** An id that a framework made up. */
@@ -121,8 +121,11 @@ function byLabel({ tree, element, wording, nameValues, isRead }: Subject): Appea
 
 /** A sentence that quotes one of the run's values happens to stand there today. It is no label. */
 function isProse(text: string, { values }: Wording): boolean {
-  const quotes = (value: string): boolean => value !== "" && new RegExp(asWholeWords(value), "u").test(text);
-  return text.split(" ").length >= MIN_SENTENCE_WORDS && /[.!]$/.test(text) && Object.values(values).some(quotes);
+  return (
+    text.split(" ").length >= MIN_SENTENCE_WORDS &&
+    /[.!]$/.test(text) &&
+    Object.values(values).some((value) => hasWholeWords(text, value))
+  );
 }
 
 /** Attributes that end in one of the values that name a record, as `id="row-4711"` does, among others of that form. */

@@ -5,8 +5,8 @@ import type { Values } from "../params.js";
 import { lessonOf, typeOf } from "../recall/bind.js";
 import { ruledSlotsIn } from "../rules.js";
 import type { Param, Program, Step } from "../skill.js";
-import { outputsOf, slotsUsedBy } from "../step.js";
-import { fill, literal, parseTemplate, slotsOf } from "../template.js";
+import { outputOf, outputsOf, slotsUsedBy } from "../step.js";
+import { literal, rewrite, slotsOf } from "../template.js";
 import { withAnyFileName } from "./files.js";
 import { listsOf, withTableRead } from "./lists.js";
 import { withLoop, withOpenEnd } from "./loops.js";
@@ -29,7 +29,7 @@ function programOf(recording: Recording, takesEveryRow = false): Program {
   const { secrets } = recording;
   const given = new Wording(recording.goal, recording.values, secrets);
   const moves = withoutPaging(tidy(movesOf(recording), recording.goal), given, takesEveryRow);
-  const reads = moves.flatMap(({ action }) => ("as" in action && action.as) || []);
+  const reads = moves.flatMap(({ action }) => outputOf(action) ?? []);
   const inferred = recording.infer
     ? inferParameters(recording.goal, moves, given, [...secrets, ...reads, ...Object.keys(recording.values)])
     : { goal: recording.goal, values: {} };
@@ -79,11 +79,6 @@ function programOf(recording: Recording, takesEveryRow = false): Program {
 
 /** A value that no step uses cannot be varied, so it becomes part of the wording: any other value is then a miss. */
 function pinUnused(goal: string, values: Values, used: Set<string>): string {
-  return parseTemplate(goal)
-    .map((part) => {
-      if ("text" in part) return literal(part.text);
-      const slot = `{${part.slot}}`;
-      return Object.hasOwn(values, part.slot) && !used.has(part.slot) ? literal(fill(slot, values)) : slot;
-    })
-    .join("");
+  const isUnused = (name: string): boolean => Object.hasOwn(values, name) && !used.has(name);
+  return rewrite(goal, { slot: (name) => (isUnused(name) ? literal(values[name] ?? "") : `{${name}}`) });
 }

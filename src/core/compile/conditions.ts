@@ -8,7 +8,7 @@ import { isMet, sceneOf } from "../locate/watch.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, Fact, Target } from "../skill.js";
 import { isDoubleClick } from "../step.js";
-import { anyNumbers, essence, fill, parseTemplate, slotsOf } from "../template.js";
+import { anyNumbers, essence, fill, fixedTextOf, isOneSlot, slotsOf } from "../template.js";
 import { pathPattern } from "../writes.js";
 import { changedScreen, elementAfter, type Move, onlyIn } from "./moves.js";
 import { aroundValues, besideValues } from "./patterns.js";
@@ -33,7 +33,7 @@ export interface Outlook {
 }
 
 /** What says whose page this is, and whom the element's dialog is asking about. */
-export function identityOf({ before: tree, element }: Move, wording: Wording): Fact[] {
+export function pageIdentityOf({ before: tree, element }: Move, wording: Wording): Fact[] {
   const naming = (elements: readonly ScreenElement[], trim: (template: string) => string): Target[] =>
     elements.flatMap((each) => {
       const name = wording.shown(each.name, wording.naming);
@@ -41,20 +41,12 @@ export function identityOf({ before: tree, element }: Move, wording: Wording): F
       return [{ ...placeOf(tree, each), name: anyNumbers(trim(name)) }];
     });
   const dialog = element && tree.closest(element, DIALOGS);
-  const inDialog = dialog ? tree.subtree(dialog) : [];
   const headings = naming(tree.withRole("heading"), aroundValues);
-  const asked = [
-    ...naming(
-      inDialog.filter(({ role }) => role === "heading"),
-      aroundValues,
-    ),
-    ...naming(
-      inDialog.filter(({ role }) => role === "text"),
-      besideValues,
-    ),
-  ];
+  const inDialog = (role: string): ScreenElement[] =>
+    dialog ? tree.subtree(dialog).filter((each) => each.role === role) : [];
+  const asked = [...naming(inDialog("heading"), aroundValues), ...naming(inDialog("text"), besideValues)];
   // "Results for {name}" only echoes the search, so a heading that is just the value says more.
-  const page = headings.find(({ name }) => /^\{[^{}]+\}$/.test(name ?? "")) ?? headings[0];
+  const page = headings.find(({ name }) => isOneSlot(name ?? "")) ?? headings[0];
   return distinct([page, asked[0]].flatMap((target): Fact[] => (target ? [{ is: "shown", target }] : [])));
 }
 
@@ -105,14 +97,10 @@ export function effectsOf(move: Move, outlook: Outlook): Condition[] {
   if (strong.length > 0) return [anyOf(strong), ...recordGone];
   if (recordGone.length > 0) return recordGone;
 
+  const controls = added.filter(({ role }) => CONTROLS.has(role));
   const weaker = [
     nextShown,
-    proving(
-      about(
-        "shown",
-        added.filter(({ role }) => CONTROLS.has(role)),
-      ),
-    ),
+    proving(about("shown", controls)),
     proving(own ? [{ is: "gone", target: identityOnly(own) }] : []),
     proving(shown),
     arrival,
@@ -171,9 +159,7 @@ function describe(tree: Tree, element: ScreenElement, { wording, readings }: Out
     text,
     CONTROLS.has(element.role) && element.role !== "link" ? wording.naming : wording.values,
   );
-  const fixed = parseTemplate(template)
-    .map((part) => ("text" in part ? part.text : " "))
-    .join("");
+  const fixed = fixedTextOf(template, " ");
   const hasValue = slotsOf(template).length > 0;
   // A lone "2" that equals the number of the chosen record is more likely some counter.
   if (/^\d\d?$/.test(text) && Object.values(wording.naming).includes(text)) return undefined;

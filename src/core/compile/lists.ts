@@ -9,6 +9,7 @@ import { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import { rowsIn } from "../readings.js";
 import type { Step } from "../skill.js";
+import { outputOf } from "../step.js";
 import { literal, slotsOf } from "../template.js";
 import { withoutBlanks } from "./blanks.js";
 import type { Move } from "./moves.js";
@@ -38,7 +39,7 @@ export function listsOf(given: Record<string, string[]>, moves: Move[], wording:
   const { fixedText, asksForAll, asksForJudgement } = wording;
   const takesAll = asksForAll && !LIMIT.test(fixedText) && !asksForJudgement;
   const read = moves.flatMap(({ action, output, before }): List[] => {
-    const name = takesAll && "as" in action && action.as;
+    const name = takesAll && outputOf(action);
     if (!name) return [];
     const all = parseList(output);
     const rows = all.filter((row) => typeof row !== "string");

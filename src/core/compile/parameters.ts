@@ -7,7 +7,7 @@ import { wordsOf } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
-import { asWholeWords, literal, parseTemplate } from "../template.js";
+import { asWholeWords, literal, rewrite } from "../template.js";
 import { isPickable } from "./appearance.js";
 import { namedDrop } from "./drops.js";
 import type { Move } from "./moves.js";
@@ -56,9 +56,8 @@ function candidatesOf(move: Move, wording: Wording): [value: string, label: stri
   const { action, element, before } = move;
   const asked = (text: string): string => (wording.quotes(text) ? text : (sourceOf(text, wording.fixedText) ?? text));
   if (action.type === "tool") return Object.entries(action.args ?? {}).map(([name, value]) => [asked(value), name]);
-  const found: [string, string][] = [];
   const label = element ? nameOf(before, element) : "";
-  found.push(...enteredIn(move).map((text): [string, string] => [asked(text), label]));
+  const found = enteredIn(move).map((text): [string, string] => [asked(text), label]);
   if (action.type === "upload") found.push(...action.files.map((path): [string, string] => [path, "file"]));
   if (action.type === "drag") found.push([namedDrop(move, action, wording)?.name ?? "", "destination"]);
   if (!element) return found;
@@ -82,8 +81,7 @@ function rarestKey(tree: Tree, element: ScreenElement, wording: Wording): Screen
     const keys = dataIn(tree, record).filter(
       (each) => each !== element && !FIELDS.has(each.role) && wording.quotes(dataOf(each)),
     );
-    const countOf = (key: ScreenElement): number =>
-      tree.withRole(key.role).filter(({ name }) => name === key.name).length;
+    const countOf = (key: ScreenElement): number => sharesOf(tree, key).length;
     const [rarest] = keys.sort((a, b) => countOf(a) - countOf(b) || b.name.length - a.name.length);
     if (rarest) return rarest;
   }
@@ -99,7 +97,5 @@ function groupOf(tree: Tree, element: ScreenElement): string | undefined {
 
 export function withSlot(template: string, value: string, name: string): string {
   const occurrence = new RegExp(asWholeWords(value), "u");
-  return parseTemplate(template)
-    .map((part) => ("text" in part ? part.text.split(occurrence).map(literal).join(`{${name}}`) : `{${part.slot}}`))
-    .join("");
+  return rewrite(template, { text: (text) => text.split(occurrence).map(literal).join(`{${name}}`) });
 }

@@ -4,7 +4,7 @@ import { CELLS, CHROME, DIALOGS, FIELDS, LISTS, PRESSABLES, RECORDS, TEXT_FIELDS
 import type { Tree } from "../locate/tree.js";
 import type { ScreenElement } from "../screen.js";
 import type { RecordIdentity } from "../skill.js";
-import { anyNumbers, slotsOf } from "../template.js";
+import { anyNumbers, isOneSlot, slotsOf } from "../template.js";
 import { containerOf, isComposite, type Subject } from "./appearance.js";
 import { withoutBlanks } from "./blanks.js";
 import { aroundValues } from "./patterns.js";
@@ -101,5 +101,5 @@ function isInNumberGrid(tree: Tree, element: ScreenElement): boolean {
 }
 
 function isBareValue({ text }: Key): boolean {
-  return /^\{[^{}]+\}$/.test(text) && slotsOf(text).length > 0;
+  return isOneSlot(text);
 }

@@ -1,20 +1,21 @@
 // Which recorded moment each step came from.
 import type { Moment, Recording } from "../compiler.js";
-import { destinationOf, locate } from "../locate/locate.js";
 import { Tree } from "../locate/tree.js";
 import type { Values } from "../params.js";
 import { ruledSlotsIn, withRules } from "../rules.js";
 import { itemsOf } from "../run/items.js";
 import type { Step } from "../skill.js";
-import { allSteps, targetOf } from "../step.js";
+import { allSteps, outputOf, targetOf } from "../step.js";
 import { withTableRead } from "./lists.js";
+import { picksOnly } from "./targets.js";
 
 /** For each step with a target, the moment at which it picks what the doer used. It ends at the first that picks none. */
 export function retrace(steps: Step[], taught: Recording, given: Values): Map<Step, Moment> {
   const recording = withTableRead(taught);
-  const outputs = recording.moments.flatMap(({ action, output }) =>
-    "as" in action && action.as && output !== undefined ? [[action.as, output]] : [],
-  );
+  const outputs = recording.moments.flatMap(({ action, output }) => {
+    const name = outputOf(action);
+    return name && output !== undefined ? [[name, output]] : [];
+  });
   const whole: Values = { ...Object.fromEntries(outputs), ...given, ...recording.values };
   // A loop's steps were compiled from its first round.
   const firstItems = allSteps(steps).flatMap((step) => {
@@ -26,9 +27,7 @@ export function retrace(steps: Step[], taught: Recording, given: Values): Map<St
   const picks = (step: Step, { before, ref }: Moment): boolean => {
     const tree = Tree.of(before);
     const target = targetOf(step);
-    const [found, ...others] = target ? locate(tree, target, values) : [];
-    const isSameLink = destinationOf(found) !== undefined && destinationOf(found) === destinationOf(tree.get(ref));
-    return found !== undefined && others.length === 0 && (found.ref === ref || isSameLink);
+    return target !== undefined && picksOnly(tree, target, values, tree.get(ref));
   };
 
   const origins = new Map<Step, Moment>();

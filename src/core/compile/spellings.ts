@@ -4,6 +4,7 @@ import { dataIn, dataOf } from "../locate/records.js";
 import { RECORDS } from "../locate/roles.js";
 import type { Values } from "../params.js";
 import { applyRule } from "../rules.js";
+import { textEnteredBy } from "../step.js";
 import { asWholeWords, mentionsValue } from "../template.js";
 import type { Move } from "./moves.js";
 
@@ -24,7 +25,8 @@ const AMOUNTS = /\d+(?:[.,]\d+)*/g;
 /** The texts that a move puts into the app. */
 export function enteredIn({ action }: Move): string[] {
   if (action.type === "tool") return Object.values(action.args ?? {});
-  return "text" in action ? [action.text] : "option" in action ? [action.option] : [];
+  const text = textEnteredBy(action);
+  return text === undefined ? [] : [text];
 }
 
 /** The other spellings that the moves use of the values, each under the slot that makes it: `due|date:DD/MM/YYYY`. */

@@ -6,15 +6,16 @@ import { sceneOf } from "../locate/watch.js";
 import type { Values } from "../params.js";
 import { ruledSlotsIn } from "../rules.js";
 import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
-import { isSetting, targetOf } from "../step.js";
+import { isSetting, targetOf, textEnteredBy } from "../step.js";
 import { slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
 import { actionsOf } from "./actions.js";
+import { withoutBlanks } from "./blanks.js";
 import { looksLikeCommit, mayCommit } from "./commits.js";
-import { anyOf, effectsOf, identityOf, identityOnly, landmarksOf, stateAfter } from "./conditions.js";
+import { anyOf, effectsOf, identityOnly, landmarksOf, pageIdentityOf, stateAfter } from "./conditions.js";
 import type { Move } from "./moves.js";
 import { signInOf } from "./sign-in.js";
-import { identify, withoutBlanks } from "./targets.js";
+import { identify } from "./targets.js";
 import type { Wording } from "./wording.js";
 
 export function stepsOf(moves: Move[], wording: Wording, recording: Recording): Step[] {
@@ -23,6 +24,7 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
   const lastWrite = moves.findLastIndex(({ writes }) => writes.length > 0);
   const signing = new Set(signInOf(moves));
   const ruled = ruledSlotsIn(planned.map(({ step }) => step));
+  /** What the steps since the last commit have set, which the next one checks again. */
   let fields: Fact[] = [];
 
   return planned.map(({ step, move, wording }, index) => {
@@ -39,12 +41,12 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
     const isCommit = writes.length > 0 || isBlindCommit;
 
-    const state = stateAfter(move, enteredBy(step), wording);
+    const state = stateAfter(move, isSetting(step) ? textEnteredBy(step) : undefined, wording);
     const following = planned[index + 1]?.step;
     const outlook = { wording, readings, isBlindCommit, isCommit, own, next: following && targetOf(following) };
     const after = state && own ? [state] : isPassive(step, move) ? [] : effectsOf(move, outlook);
 
-    const before: Condition[] = identityOf(move, wording);
+    const before: Condition[] = pageIdentityOf(move, wording);
     if (index === 0 && recording.fromStart && !recording.start && before.length === 0)
       before.push(...startOf(move, wording));
     if (isCommit || step.type === "click") {
@@ -65,11 +67,6 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
 function asEntered(write: ExpectedWrite, ruled: string[]): ExpectedWrite {
   const used = write.carries.filter((name) => !name.includes("|") || ruled.includes(name));
   return { ...write, carries: used.filter((name) => !used.some((slot) => slot.startsWith(`${name}|`))) };
-}
-
-function enteredBy(step: Step): string | undefined {
-  if (step.type === "fill") return step.text;
-  return step.type === "select" ? step.option : undefined;
 }
 
 /** Whatever the screen did meanwhile was not this step's doing. */

@@ -6,6 +6,7 @@ import { dataIn, dataOf, levelsAround } from "../locate/records.js";
 import { CHROME, CONTROLS, DIALOGS, FIELDS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { STABLE_ATTRIBUTES } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
+import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Container, RecordIdentity, Target } from "../skill.js";
 import { slotsOf } from "../template.js";
@@ -22,20 +23,13 @@ import {
 import { withoutBlanks } from "./blanks.js";
 import { isLoneCard, recordIdentities, recordsAround } from "./records.js";
 
-export { withoutBlanks };
-
 const SECTIONS =
   /^(form|group|radiogroup|region|navigation|main|banner|contentinfo|complementary|tabpanel|toolbar|menu|table|list|search|document)$/;
 
 /** Gives nothing when the goal's words do not explain why the doer chose this element over its look-alikes. */
 export function identify(subject: Subject): Target | undefined {
   const { tree, element, wording } = subject;
-  const isOnly = (target: Target): boolean => {
-    const [found, ...others] = locate(tree, target, wording.values);
-    const isSameLink =
-      found?.role === "link" && destinationOf(found) !== undefined && destinationOf(found) === destinationOf(element);
-    return others.length === 0 && (found === element || isSameLink);
-  };
+  const isOnly = (target: Target): boolean => picksOnly(tree, target, wording.values, element);
   const base = { role: element.role, within: dialogAround(subject) };
   const appearances = appearancesOf(subject).map((appearance) => ({ ...base, ...appearance }));
   const records = recordIdentities(subject);
@@ -60,6 +54,14 @@ export function identify(subject: Subject): Target | undefined {
   const marked = byValueInAttribute(subject).map((appearance) => ({ ...base, ...appearance }));
   const target = [...named, ...(element.name ? [...plain, ...marked] : [...marked, ...plain])].find(isOnly);
   return target && withoutBlanks({ ...target, hints: hintsFor(tree, element, target) });
+}
+
+/** Whether the target finds nothing but the element, or another link to the same place. */
+export function picksOnly(tree: Tree, target: Target, values: Values, element: ScreenElement | undefined): boolean {
+  const [found, ...others] = locate(tree, target, values);
+  const isSameLink =
+    found?.role === "link" && destinationOf(found) !== undefined && destinationOf(found) === destinationOf(element);
+  return found !== undefined && others.length === 0 && (found === element || isSameLink);
 }
 
 /** The elements that have the same role and name, the element among them. */

@@ -4,7 +4,7 @@ import { counterpart } from "../locate/ground.js";
 import { textOf } from "../locate/labels.js";
 import { CONTROLS, DIALOGS, isPassword, TEXT_FIELDS, TOGGLES } from "../locate/roles.js";
 import { signsOf } from "../locate/signs.js";
-import { isSetting } from "../step.js";
+import { isDoubleClick, isSetting } from "../step.js";
 import { looksLikeCommit, mayCommit, onlyDeclines } from "./commits.js";
 import { changedScreen, elementAfter, type Move, onlyIn, selectsText, signsAround } from "./moves.js";
 
@@ -99,10 +99,9 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
 
 /** A double click that a busy app took for two single ones, and that opened its item when it was made again. */
 function onlySelected(move: Move, [again, next]: Move[]): boolean {
-  const isDouble = ({ action }: Move): boolean => action.type === "click" && action.count === 2;
   if (!again || !next?.element || move.element?.role === "button") return false;
   const hasOpened = !counterpart(next.before, next.element, again.before);
-  return isDouble(move) && isDouble(again) && isOnSameElement(move, again) && hasOpened;
+  return isDoubleClick(move.action) && isDoubleClick(again.action) && isOnSameElement(move, again) && hasOpened;
 }
 
 /** The doer turned down a pop-up that it had not asked for. Replay deals with those when they come. */

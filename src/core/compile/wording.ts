@@ -1,7 +1,7 @@
 // The goal's words and the run's values, and how texts on the screen relate to them.
 import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
-import { fixedTextOf, hasWholeWords, literal, parseTemplate, placeholdersFor, templateOf } from "../template.js";
+import { fixedTextOf, hasWholeWords, literal, placeholdersFor, rewrite, templateOf } from "../template.js";
 
 /** Words by which a goal asks for a choice, and does not name its result. */
 const JUDGEMENT =
@@ -64,9 +64,8 @@ export class Wording {
 
   /** The template for a text on the screen, with slots for the given values. A masked secret matches anything. */
   shown(text: string, values: Values = this.values): string {
-    return parseTemplate(templateOf(text, { ...values, ...placeholdersFor(this.#secrets) }))
-      .map((part) => ("text" in part ? literal(part.text) : `{${this.#secrets.includes(part.slot) ? "*" : part.slot}}`))
-      .join("");
+    const template = templateOf(text, { ...values, ...placeholdersFor(this.#secrets) });
+    return rewrite(template, { slot: (name) => `{${this.#secrets.includes(name) ? "*" : name}}` });
   }
 }
 

@@ -11,7 +11,7 @@ import { bindGoal } from "../run/binding.js";
 import type { Run } from "../run/run.js";
 import { plainValues } from "../secret.js";
 import type { Phrasing, Program } from "../skill.js";
-import { fill, fixedTextOf, literal, parseTemplate, slotsOf } from "../template.js";
+import { fill, fixedTextOf, literal, rewrite, slotsOf } from "../template.js";
 
 const MAX_PHRASINGS = 5;
 const MAX_PHRASING_LENGTH = 500;
@@ -62,10 +62,7 @@ export async function polish(
       names.set(slot, name);
   }
   const nameOf = (slot: string): string => names.get(slot) ?? slot;
-  const renamed = (template: string): string =>
-    parseTemplate(template)
-      .map((part) => ("slot" in part ? `{${nameOf(part.slot)}}` : literal(part.text)))
-      .join("");
+  const renamed = (template: string): string => rewrite(template, { slot: (slot) => `{${nameOf(slot)}}` });
   const named = Object.fromEntries(Object.entries(values).map(([slot, value]) => [nameOf(slot), value]));
   const again = { ...recording, goal: renamed(own.text), values: named, infer: false };
   const result = names.size === 0 ? program : await run.compile(again);

@@ -1,6 +1,7 @@
 // Climbing from an obstacle to an aim, no further than it must.
 
-import { hintsFor, withoutBlanks } from "../compile/targets.js";
+import { withoutBlanks } from "../compile/blanks.js";
+import { hintsFor } from "../compile/targets.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
 import { labelOf } from "../locate/labels.js";
 import { locate, namesRecord } from "../locate/locate.js";

@@ -5,7 +5,7 @@ import { nameOf } from "../locate/labels.js";
 import { isPassword } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import type { ScreenElement } from "../screen.js";
-import { fill, templateOf } from "../template.js";
+import { fill, placeholdersFor, templateOf } from "../template.js";
 import type { Attempt } from "./attempt.js";
 
 export class Typist {
@@ -45,8 +45,7 @@ export class Typist {
   /** The text to send. A value that merely contains "{password}" stays as it is. */
   async reveal(text: string, field?: ScreenElement): Promise<string> {
     const { run, paramValues } = this.#attempt;
-    const placeholders = Object.fromEntries(run.vault.names.map((name) => [name, `{${name}}`]));
-    const template = templateOf(text, { ...paramValues, ...placeholders });
+    const template = templateOf(text, { ...paramValues, ...placeholdersFor(run.vault.names) });
     return fill(template, await run.valuesFor(template, paramValues, field));
   }
 }
