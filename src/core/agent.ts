@@ -7,7 +7,7 @@ import type { Executor } from "./executor.js";
 import { Library, type SkillLibrary } from "./library.js";
 import type { BatchResult } from "./many/report.js";
 import { type RunManyOptions, runMany } from "./many/run-many.js";
-import { check, checkRun, DEFAULT_BUDGET, type RunOptions } from "./options.js";
+import { check, checkRun, copyOf, DEFAULT_BUDGET, functionSchema, type RunOptions } from "./options.js";
 import type { Params } from "./params.js";
 import { findSkill, type Miss } from "./recall/find.js";
 import type { AgentEvents, RunResult } from "./result.js";
@@ -63,7 +63,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
   async run(goal: string, options: RunOptions = {}): Promise<RunResult> {
     this.#checkOpen();
     checkRun(goal, options);
-    return this.#run(goal, options, this.#settings);
+    return this.#run(goal, copyOf(options), this.#settings);
   }
 
   async runMany(goal: string, rows: readonly Params[], options: RunManyOptions): Promise<BatchResult> {
@@ -92,17 +92,13 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     const run = new Run(settings, goal, options, stop.signal, this.#emit);
     const { ahead, leave } = joinQueue(settings);
     const { ms = DEFAULT_BUDGET.ms } = options.budget ?? {};
+    const late = (): PreactError =>
+      new PreactError("budget_spent", `The run has used its ${ms} ms. Raise budget.ms if the task needs more.`);
     let timer: ReturnType<typeof setTimeout> | undefined;
 
     const running = execute(run, this.#library(run.emit), async () => {
       await until(stop.signal, ahead);
-      timer = setTimeout(
-        () =>
-          stop.abort(
-            new PreactError("budget_spent", `The run has used its ${ms} ms. Raise budget.ms if the task needs more.`),
-          ),
-        ms,
-      );
+      timer = setTimeout(() => stop.abort(late()), ms);
     });
     this.#running.set(running, stop);
     try {
@@ -117,7 +113,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
 
   async recall(goal: string, { onMiss, ...options }: RecallOptions = {}): Promise<Recalled | undefined> {
     this.#checkOpen();
-    if (onMiss !== undefined) check(z.function(), onMiss, "onMiss");
+    check(functionSchema.optional(), onMiss, "onMiss");
     checkRun(goal, options);
     const run = new Run(this.#settings, goal, options, new AbortController().signal, this.#emit);
     const app = options.app === undefined ? await findAppInTurn(run) : appOf(options.app);

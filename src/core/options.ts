@@ -106,17 +106,20 @@ const MAX_VALUE_LENGTH = 1_000_000;
 const MAX_ITEMS = 10_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
-const fn = z.custom<() => unknown>((value) => typeof value === "function", "expected a function");
 const duration = z.number().min(0).max(MAX_TIMER_MS);
 const text = z.string().max(MAX_VALUE_LENGTH);
 
-function having(what: string, ...methods: string[]): z.ZodType {
+export const functionSchema = z.custom<() => never>((value) => typeof value === "function", "expected a function");
+
+/** A schema for one of the host's objects, which is known by its methods. */
+export function having(what: string, ...methods: string[]): z.ZodType {
   const hasAll = (value: unknown): boolean => methods.every((name) => typeof Object(value)[name] === "function");
   return z.custom(hasAll, `expected ${what}: an object with ${methods.map((name) => `${name}()`).join(", ")}`);
 }
 
-const executor = having("an executor", "observe", "act");
-const model = having("a model", "ask");
+export const executorSchema = having("an executor", "observe", "act");
+export const agentSchema = having("an agent from createAgent()", "run", "recall");
+export const modelSchema = having("a model", "ask");
 const doer = having("a doer", "run");
 const params = z.record(
   nameSchema,
@@ -128,12 +131,12 @@ const params = z.record(
 
 const agentOptions = z.strictObject({
   executor: z.union(
-    [executor, z.record(z.string(), executor).refine((named) => Object.keys(named).length > 0)],
+    [executorSchema, z.record(z.string(), executorSchema).refine((named) => Object.keys(named).length > 0)],
     "expected an executor (an object with observe() and act()), or several by name",
   ),
   model: z
     .union(
-      [model, z.partialRecord(z.enum(ROLES), model.optional())],
+      [modelSchema, z.partialRecord(z.enum(ROLES), modelSchema.optional())],
       `expected a model, such as anthropic(), or models by role: ${ROLES.join(", ")}`,
     )
     .optional(),
@@ -149,8 +152,8 @@ const agentOptions = z.strictObject({
   heal: z.boolean().optional(),
   shortcuts: z.boolean().optional(),
   recovery: z.boolean().optional(),
-  confirm: fn.optional(),
-  around: fn.optional(),
+  confirm: functionSchema.optional(),
+  around: functionSchema.optional(),
   timeouts: z
     .strictObject({ stepMs: duration, commitMs: duration, verifyMs: duration, callMs: duration })
     .partial()
@@ -163,19 +166,19 @@ const runOptions = z
     app: z.string().min(1),
     params,
     verify: z.union(
-      [fn, having("a verifier", "verify"), z.looseObject({ is: z.string() })],
+      [functionSchema, having("a verifier", "verify"), z.looseObject({ is: z.string() })],
       "expected a function, a verifier or a check",
     ),
-    reset: fn,
+    reset: functionSchema,
     trials: z.array(params),
     key: z.string().min(1),
     allow: z.array(z.string().min(1)),
-    beforeCommit: fn,
+    beforeCommit: functionSchema,
     pictures: z.boolean(),
     signal: z.instanceof(AbortSignal),
     doer,
     budget: z.strictObject({ actions: z.int().min(0), ms: duration, tokens: z.int().min(0) }).partial(),
-    tools: z.record(z.string(), fn),
+    tools: z.record(z.string(), functionSchema),
   })
   .partial()
   .refine(({ trials, params, reset }) => !trials?.length || (params && reset), "trials needs both params and reset");
@@ -199,6 +202,15 @@ export function checkRun(goal: string, options: RunOptions): void {
     const advice = `Pass params: { ${missing}: … }, or write {{${missing}} to mean the braces themselves.`;
     throw new PreactError("missing_param", `The goal has {${missing}}, and params has no value for it. ${advice}`);
   }
+}
+
+/** A run waits its turn, and meanwhile the host may fill the same objects with the next run's values. */
+export function copyOf({ params, ...options }: RunOptions): RunOptions {
+  const entries = Object.entries(params ?? {}).map(([name, value]) => [
+    name,
+    Array.isArray(value) ? [...value] : value,
+  ]);
+  return params ? { ...options, params: Object.fromEntries(entries) } : options;
 }
 
 export function isCheck(verify: RunOptions["verify"]): verify is Check {

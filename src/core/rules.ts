@@ -59,16 +59,12 @@ export function ruledSlotsIn(data: unknown): string[] {
 }
 
 /** The values, and what the slots' rules make of them. Throws if one cannot be made. */
-export function withRules(
-  values: Values,
-  slots: Iterable<string>,
-  today: Temporal.PlainDate = Temporal.Now.plainDateISO(),
-): Values {
+export function withRules(values: Values, slots: Iterable<string>, today?: Temporal.PlainDate): Values {
   const made = [...slots].flatMap((slot) => {
     const [, name = "", rule = ""] = /^([^|]*)\|(.*)$/s.exec(slot) ?? [];
     const value = name.startsWith("@") ? name.slice(1) : Object.hasOwn(values, name) ? values[name] : undefined;
     if (value === undefined) return [];
-    const result = applyRule(rule, value, today);
+    const result = applyRule(rule, value, today ?? Temporal.Now.plainDateISO());
     if (result !== undefined) return [[slot, result]];
     const example = EXAMPLES[rule.replace(/:.*/s, "")];
     throw new PreactError(
@@ -82,6 +78,7 @@ export function withRules(
 /** Throws if a rule cannot take a parameter, or an item of one. */
 export function checkRules(data: unknown, params: Params): void {
   const slots = ruledSlotsIn(data);
+  if (slots.length === 0) return;
   for (const [name, value] of Object.entries(params)) {
     if (!isSecret(value)) for (const item of [value].flat()) withRules({ [name]: String(item) }, slots);
   }

@@ -19,10 +19,17 @@ export function secret(value: string | (() => string | Promise<string>), options
     const advice = "If it comes from an environment variable, check that the variable is set.";
     throw new PreactError("invalid_option", `secret() takes text or a function, and got ${typeof value}. ${advice}`);
   }
+  const { origins, ...others } = options;
+  if (Object.keys(others).length > 0 || !Array.isArray(origins ?? [])) {
+    throw new PreactError(
+      "invalid_option",
+      'secret() has one option, a list such as { origins: ["https://app.example"] }.',
+    );
+  }
   if (typeof value === "string") checkLength(value);
   const reveal: Secret["reveal"] = typeof value === "function" ? value : () => value;
   const hidden = {
-    origins: options.origins,
+    origins,
     reveal: () => reveal(),
     toJSON: () => "[secret]",
     toString: () => "[secret]",

@@ -77,12 +77,7 @@ export class Vault {
 
   mask(text: string): string {
     if (this.#known.length === 0) return text;
-    // The first group keeps a placeholder whole, even when the secret is the word "password".
-    const placeholders = this.names.map((name) => escapeRegExp(`{${name}}`)).join("|");
-    this.#pattern ??= new RegExp(
-      [placeholders, ...this.#known.map(({ value }) => spellings(value))].map((each) => `(${each})`).join("|"),
-      "gu",
-    );
+    this.#pattern ??= this.#makePattern();
     return text.replace(this.#pattern, (match, placeholder, ...groups) =>
       placeholder ? match : `{${this.#known[groups.findIndex((group) => group !== undefined)]?.name}}`,
     );
@@ -106,10 +101,8 @@ export class Vault {
 
   /** A screen as the run itself may use it: a secret in it is either spelled right, and can be masked, or is gone. */
   vet(screen: Screen): Screen {
-    return withoutMisreadings(
-      screen,
-      this.#known.map(({ value }) => value),
-    );
+    const values = this.#known.map(({ value }) => value);
+    return withoutMisreadings(screen, values);
   }
 
   /** Any shape may be a letter of a secret, so a run that has one keeps only those that look like the `pressed`. */
@@ -130,6 +123,13 @@ export class Vault {
       };
     });
     return { ...screen, location: this.mask(screen.location), elements };
+  }
+
+  /** A group for each known value. The first keeps a placeholder whole, even when the secret is the word "password". */
+  #makePattern(): RegExp {
+    const placeholders = this.names.map((name) => escapeRegExp(`{${name}}`)).join("|");
+    const groups = [placeholders, ...this.#known.map(({ value }) => spellings(value))];
+    return new RegExp(groups.map((each) => `(${each})`).join("|"), "gu");
   }
 
   #learn(name: string, value: unknown): void {

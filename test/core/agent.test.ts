@@ -39,6 +39,10 @@ describe("bad input", () => {
     expect(await s.statuses()).not.toContain("active");
   });
 
+  test.each([{ origins: "https://shop.test" }, { origin: ["https://shop.test"] }])("secret refuses %j", (options) => {
+    expect(() => secret("hunter22", options)).toThrow(/one option/);
+  });
+
   test("a store that hangs does not outlast the budget", async () => {
     const s = shop();
     const agent = s.agentWith({ store: { ...s.store, list: never } });
@@ -52,6 +56,17 @@ describe("bad input", () => {
 });
 
 describe("runs", () => {
+  test("keep the values that they were given, though the host reuses its object", async () => {
+    const s = await taught();
+    const options = { start, params: { name: "", city: "Bern" } };
+    const runs = ["Bob", "Cy"].map((name) => {
+      options.params.name = name;
+      return s.agent.run(ADD, options);
+    });
+    await Promise.all(runs);
+    expect([s.count("Bob"), s.count("Cy")]).toEqual([1, 1]);
+  });
+
   test("events tell the story, and a listener that throws is only noted", async () => {
     const s = await taught();
     const heard = [];

@@ -220,6 +220,8 @@ describe("onScreen", () => {
     [{ text: "Invoice 1", exact: false }, false],
     [{ text: "Invoice {#} refunded" }, true],
     [{ text: "typed" }, false],
+    [{ text: "{name|title} Europe" }, true],
+    [{ text: "{name|upper} Europe" }, false],
     [{ role: "heading", name: "{name} Europe" }, true],
     [{ role: "button", name: "{name} Europe" }, false],
     [{ role: "status" }, true],

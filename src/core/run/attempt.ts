@@ -18,8 +18,8 @@ export class Attempt {
   locals: Values = {};
   readonly isRehearsal: boolean;
   readonly #ruledSlots = new Set<string>();
-  /** "Tomorrow" stays the same day if the run goes past midnight. */
-  readonly #today = Temporal.Now.plainDateISO();
+  /** "Tomorrow" stays the same day if the run goes past midnight. Only a rule asks, as loading time zones is slow. */
+  #today?: Temporal.PlainDate;
 
   constructor(run: Run, params: Params, isRehearsal = false) {
     this.run = run;
@@ -56,6 +56,7 @@ export class Attempt {
   /** From now on, `values` has what the rules in these steps make. */
   learnRules(steps: unknown): void {
     for (const slot of ruledSlotsIn(steps)) this.#ruledSlots.add(slot);
+    if (this.#ruledSlots.size > 0) this.#today ??= Temporal.Now.plainDateISO();
   }
 
   get hasReplayed(): boolean {

@@ -21,7 +21,7 @@ export interface PlanOptions {
   seeds?: readonly number[];
 }
 
-export const CLEAN = "clean";
+const CLEAN = "clean";
 const MAX_RUNS = 100_000;
 const unperturbed: Perturbation & { category: string } = {
   name: CLEAN,

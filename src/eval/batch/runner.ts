@@ -1,7 +1,7 @@
 // Arms × tasks × profiles × seeds, over several sandboxes at once.
 import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
-import { check, DEFAULT_BUDGET } from "../../core/options.js";
+import { check, DEFAULT_BUDGET, functionSchema } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";
 import { analyze } from "../analysis/analysis.js";
 import { markdownReport } from "../analysis/markdown.js";
@@ -10,7 +10,7 @@ import type { Arm } from "./arm.js";
 import { BatchFolder } from "./folder.js";
 import { type PlanOptions, perturbationsOf, plan, planShape } from "./plan.js";
 import type { PlannedRun, RunRecord } from "./record.js";
-import { functionSchema, type Sandbox, Worker } from "./sandbox.js";
+import { type Sandbox, Worker } from "./sandbox.js";
 import { type Summary, summarize } from "./summary.js";
 import { runTrial } from "./trial.js";
 

@@ -2,7 +2,7 @@
 import * as z from "zod";
 import type { Doer } from "../../core/doer.js";
 import type { Executor } from "../../core/executor.js";
-import { check, checkRun, type RunOptions } from "../../core/options.js";
+import { check, checkRun, functionSchema, type RunOptions } from "../../core/options.js";
 import type { Verifier, VerifierFunction } from "../../core/verifier.js";
 
 export interface EvalTask extends Pick<RunOptions, "start" | "app" | "params" | "allow" | "tools" | "trials"> {
@@ -30,7 +30,6 @@ export interface Sandbox<Task extends EvalTask = EvalTask> {
   close?(): unknown;
 }
 
-export const functionSchema = z.custom((value) => typeof value === "function", "expected a function");
 const name = z.string().min(1);
 const taskSchema = z.looseObject({
   id: name,

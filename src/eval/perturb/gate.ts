@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { messageOf } from "../../core/errors.js";
 import type { Candidate, Gate, Ruling } from "../../core/gate.js";
-import { check } from "../../core/options.js";
+import { check, having } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";
 import { defaultGate } from "../../index.js";
 import { type ProfileName, perturbationOf } from "./profiles.js";
@@ -14,9 +14,7 @@ export interface SurvivalOptions {
   gate?: Gate;
 }
 
-const optionsSchema = z
-  .strictObject({ seeds: z.array(z.number()).min(1), gate: z.looseObject({ judge: z.function() }) })
-  .partial();
+const optionsSchema = z.strictObject({ seeds: z.array(z.number()).min(1), gate: having("a gate", "judge") }).partial();
 
 /** A skill becomes active only if it is also reset, replayed and verified under each of the profiles. */
 export function mustSurvive(profiles: readonly (ProfileName | Perturbation)[], options: SurvivalOptions = {}): Gate {

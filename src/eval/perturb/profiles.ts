@@ -1,7 +1,7 @@
 // AndroidReality's 25 profiles, under their names and at their default strengths.
 import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
-import { check } from "../../core/options.js";
+import { check, executorSchema } from "../../core/options.js";
 import type { Perturbation } from "../../core/perturbation.js";
 import { crash, hang, type Interruption, interrupt, STALLS, stall } from "./cards.js";
 import { type Disturbance, disturb } from "./disturb.js";
@@ -140,7 +140,7 @@ export function perturb<Inner extends Executor>(
   profile: ProfileName | Perturbation,
   options: { seed?: number } = {},
 ): Inner & AsyncDisposable & Required<Pick<Executor, "close">> {
-  check(z.looseObject({ observe: z.function(), act: z.function() }), executor, "executor for perturb");
+  check(executorSchema, executor, "executor for perturb");
   const { seed = 0 } = check(z.strictObject({ seed: z.number().optional() }), options, "options for perturb");
   const perturbation = perturbationOf(profile);
   const wrapped = perturbation.wrap(executor, { seed });

@@ -2,24 +2,22 @@ import { describeCondition } from "../../core/compile/intent.js";
 import { PreactError } from "../../core/errors.js";
 import { holds } from "../../core/locate/conditions.js";
 import { sceneOf } from "../../core/locate/watch.js";
-import type { Values } from "../../core/params.js";
-import { ruledSlotsIn, withRules } from "../../core/rules.js";
 import type { Check, Fact } from "../../core/skill.js";
-import { textsIn } from "../../core/step.js";
-import { fill, slotsOf } from "../../core/template.js";
-import type { Verdict, VerifiedRun, Verifier } from "../../core/verifier.js";
+import { fill } from "../../core/template.js";
+import type { Verdict, Verifier } from "../../core/verifier.js";
 import { all, any, not } from "./combine.js";
 import { fileProbe } from "./file.js";
 import { httpProbe } from "./http.js";
-import { notBlank, slotValue } from "./slots.js";
+import { screenValues, slotValues } from "./slots.js";
 import { subsetTest } from "./subset.js";
 
 /** The verifier that a check stands for. `home` is the run's origin, the only server that a check may ask. */
 export function verifierOf(check: Check, home: string): Verifier {
   return {
     verify(run, context): Verdict | Promise<Verdict> {
-      const params = { ...run.params, ...withRules(valuesFor(check, run), ruledSlotsIn(check)) };
-      return build(check, home).verify({ ...run, params }, context);
+      // A slot with no value is an error even in a part that is never reached.
+      slotValues(check, run);
+      return build(check, home).verify(run, context);
     },
   };
 }
@@ -64,17 +62,9 @@ function onOutput({ name, matches }: Extract<Check, { is: "output" }>): Verifier
 function onFact(fact: Fact): Verifier {
   return {
     async verify(run, { observe }): Promise<Verdict> {
-      const given = valuesFor(fact, run);
-      for (const [name, value] of Object.entries(given)) notBlank(value, name);
-      const values = withRules(given, ruledSlotsIn(fact));
+      const values = screenValues(fact, run);
       const reason = `it is not so that ${fill(describeCondition(fact), values)}`;
       return holds(fact, sceneOf(await observe(), values)) || { passed: false, reason };
     },
   };
-}
-
-/** Throws if a slot has no value. */
-function valuesFor(data: unknown, run: VerifiedRun): Values {
-  const names = textsIn(data).flatMap(slotsOf);
-  return Object.fromEntries(names.filter((name) => !name.startsWith("@")).map((name) => [name, slotValue(name, run)]));
 }

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
+import { check } from "../../core/options.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";
-import { checkOptions } from "./options.js";
 import { type TextExpectation, textExpectation, textJudge } from "./text.js";
 
 const optionsSchema = z
@@ -10,7 +10,7 @@ const optionsSchema = z
 
 /** Passes if this computer's clipboard holds what it should. What it does hold is never quoted. */
 export function clipboardProbe(options: TextExpectation): Verifier {
-  const expected = checkOptions("clipboardProbe", optionsSchema, options);
+  const expected = check(optionsSchema, options, "options for clipboardProbe()");
   return {
     async verify(run): Promise<Verdict> {
       const judge = textJudge(expected, run);

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { PreactError } from "../../core/errors.js";
+import { check } from "../../core/options.js";
 import { readVerdict, toVerifier, type Verifier, type VerifierFunction } from "../../core/verifier.js";
-import { checkOptions } from "./options.js";
 
 export interface Finding {
   passed: boolean;
@@ -61,7 +61,7 @@ function combine(
   parts: Part[],
   decide: (findings: AsyncIterable<Finding>) => Promise<Finding>,
 ): Verifier {
-  const verifiers = checkOptions(name, z.array(partSchema).min(1), parts).map(toVerifier);
+  const verifiers = check(z.array(partSchema).min(1), parts, `arguments for ${name}()`).map(toVerifier);
   async function* ask(...question: Parameters<VerifierFunction>): AsyncIterable<Finding> {
     for (const verifier of verifiers) yield readVerdict(await verifier.verify(...question));
   }

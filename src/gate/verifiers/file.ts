@@ -1,9 +1,9 @@
 import { readFile, stat } from "node:fs/promises";
 import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
+import { check } from "../../core/options.js";
 import { encodingOf } from "../../core/text-file.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";
-import { checkOptions } from "./options.js";
 import { fillSlots, pathPart, unfit } from "./slots.js";
 import { type TextExpectation, textExpectation, textJudge } from "./text.js";
 
@@ -28,7 +28,7 @@ export function probeFile(
   options: FileProbeOptions,
   decode?: (bytes: Buffer) => Promise<string | undefined>,
 ): Verifier {
-  const { path, ...expected } = checkOptions(verifier, optionsSchema, options);
+  const { path, ...expected } = check(optionsSchema, options, `options for ${verifier}()`);
   const unlessAbsent = (error: NodeJS.ErrnoException): undefined => {
     if (error.code === "ENOENT" || error.code === "ENOTDIR") return;
     const message = `${verifier} could not read its file: ${messageOf(error)}. Check the path and its permissions.`;

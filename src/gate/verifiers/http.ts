@@ -1,11 +1,12 @@
 import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
+import { check, functionSchema } from "../../core/options.js";
 import type { Json } from "../../core/params.js";
 import { isSecret, type Secret } from "../../core/secret.js";
 import { readVerdict, type Verdict, type Verifier } from "../../core/verifier.js";
-import { checkOptions, functionSchema, type Predicate } from "./options.js";
 import { fillSlots, pathPart } from "./slots.js";
 import { subsetTest } from "./subset.js";
+import type { Predicate } from "./text.js";
 
 // biome-ignore lint/suspicious/noExplicitAny: the host knows the shape of its own API, as with response.json()
 type Body = any;
@@ -35,12 +36,12 @@ const optionsSchema: z.ZodType<HttpProbeOptions> = z.strictObject({
     .record(z.string().regex(/^[\w!#$%&'*+.^`|~-]+$/), z.union([z.string(), z.custom<Secret>(isSecret)]))
     .optional(),
   status: z.int().min(200).max(599).optional(),
-  json: z.union([functionSchema<Predicate<Body>>(), z.json()]).optional(),
+  json: z.union([functionSchema, z.json()]).optional(),
 });
 
 /** Passes if a server answers as it should. No message shows a header, the query or the body: each may hold a secret. */
 export function httpProbe(options: HttpProbeOptions): Verifier {
-  const { url: template, headers = {}, status = 200, json } = checkOptions("httpProbe", optionsSchema, options);
+  const { url: template, headers = {}, status = 200, json } = check(optionsSchema, options, "options for httpProbe()");
   return {
     async verify(run, { signal }): Promise<Verdict> {
       const url = new URL(fillSlots(template, run, (value, name) => encodeURIComponent(pathPart(value, name))));

@@ -1,10 +1,9 @@
-import { unescape as decode } from "node:querystring";
 import * as z from "zod";
-import type { Values } from "../../core/params.js";
-import { asWholeWords, fill, matcher, slotsOf, squash } from "../../core/template.js";
-import type { Verdict, VerifiedRun, Verifier } from "../../core/verifier.js";
-import { checkOptions } from "./options.js";
-import { fillSlots, notBlank, slotValue } from "./slots.js";
+import { check } from "../../core/options.js";
+import { decodeOrKeep } from "../../core/route.js";
+import { asWholeWords, fill, matcher, squash } from "../../core/template.js";
+import type { Verdict, Verifier } from "../../core/verifier.js";
+import { fillSlots, screenValues } from "./slots.js";
 
 /** Each text may have `{name}` slots, and, where it is matched exactly, `{#}` for any number and `{*}` for any text. */
 export interface OnScreenOptions {
@@ -27,10 +26,10 @@ const optionsSchema: z.ZodType<OnScreenOptions> = z
 
 /** Passes if the screen shows an element, is at a location, or both. */
 export function onScreen(options: OnScreenOptions): Verifier {
-  const { text, role, name = text, exact = true, location } = checkOptions("onScreen", optionsSchema, options);
+  const { text, role, name = text, exact = true, location } = check(optionsSchema, options, "options for onScreen()");
   return {
     async verify(run, { observe }): Promise<Verdict> {
-      const values = { ...valuesFor(name, run), ...valuesFor(location, run) };
+      const values = screenValues([name, location], run);
       const isNamed =
         name === undefined ? (): boolean => true : exact ? matcher(name, values) : within(fillSlots(name, run));
       const screen = await observe();
@@ -48,10 +47,6 @@ export function onScreen(options: OnScreenOptions): Verifier {
   };
 }
 
-function valuesFor(template: string | undefined, run: VerifiedRun): Values {
-  return Object.fromEntries(slotsOf(template ?? "").map((name) => [name, notBlank(slotValue(name, run), name)]));
-}
-
 function within(wanted: string): (text: string) => boolean {
   const pattern = new RegExp(asWholeWords(squash(wanted)), "u");
   return (text): boolean => pattern.test(squash(text));
@@ -62,5 +57,5 @@ function spellings(location: string): string[] {
   if (!URL.canParse(location)) return [location];
   const { origin, pathname, search, hash } = new URL(location);
   const paths = [pathname, pathname + search, pathname + search + hash];
-  return [location, ...paths, ...paths.map((path) => origin + path)].flatMap((each) => [each, decode(each)]);
+  return [location, ...paths, ...paths.map((path) => origin + path)].flatMap((each) => [each, decodeOrKeep(each)]);
 }

@@ -1,7 +1,9 @@
 import { PreactError } from "../../core/errors.js";
 import type { Values } from "../../core/params.js";
+import { ruledSlotsIn, withRules } from "../../core/rules.js";
 import { isSecret, plainValues } from "../../core/secret.js";
-import { parseTemplate } from "../../core/template.js";
+import { textsIn } from "../../core/step.js";
+import { rewrite, slotsOf } from "../../core/template.js";
 import type { VerifiedRun } from "../../core/verifier.js";
 
 /** Fills every slot, or throws. `place` makes a value fit for where it goes, or refuses it. */
@@ -10,13 +12,31 @@ export function fillSlots(
   run: VerifiedRun,
   place: (value: string, name: string) => string = (value) => value,
 ): string {
-  return parseTemplate(template)
-    .map((part) => ("text" in part ? part.text : place(slotValue(part.slot, run), part.slot)))
-    .join("");
+  return rewrite(template, { text: String, slot: (slot) => place(slotValue(slot, run), slot) });
+}
+
+/** The value of each slot in a piece of data. Throws if one has none. */
+export function slotValues(data: unknown, run: VerifiedRun): Values {
+  const slots = [...textsIn(data).flatMap(slotsOf), ...ruledSlotsIn(data)].filter((slot) => !/^@[^|]*$/.test(slot));
+  return Object.fromEntries(slots.map((slot) => [slot, slotValue(slot, run)]));
+}
+
+/** The same, for what is sought on a screen. */
+export function screenValues(data: unknown, run: VerifiedRun): Values {
+  return Object.fromEntries(
+    Object.entries(slotValues(data, run)).map(([slot, value]) => [slot, notBlank(value, slot)]),
+  );
+}
+
+/** A slot with a rule, such as `name|lower`, has what the rule makes of its value. */
+function slotValue(slot: string, run: VerifiedRun): string {
+  const [name = "", rule] = slot.split("|");
+  if (rule === undefined) return givenValue(name, run);
+  return withRules(name.startsWith("@") ? {} : { [name]: givenValue(name, run) }, [slot])[slot] as string;
 }
 
 /** The host's parameter, else the run's output: what the run read never overrules what the host asked for. */
-export function slotValue(name: string, { params, outputs }: VerifiedRun): string {
+function givenValue(name: string, { params, outputs }: VerifiedRun): string {
   const values: Values = plainValues(params);
   if (Object.hasOwn(values, name)) return values[name] as string;
   if (isSecret(params[name])) throw unfit(name, "is a secret, which never fills a verifier's slot");

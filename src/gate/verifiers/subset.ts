@@ -1,5 +1,5 @@
 import type { Json } from "../../core/params.js";
-import { parseTemplate } from "../../core/template.js";
+import { isOneSlot } from "../../core/template.js";
 import type { VerifiedRun } from "../../core/verifier.js";
 import { fillSlots } from "./slots.js";
 
@@ -21,9 +21,8 @@ export function subsetTest(pattern: Json, run: VerifiedRun): Test {
 /** Slots hold text, so a string that is one slot and no more also matches the number or boolean that it spells. */
 function textTest(template: string, run: VerifiedRun): Test {
   const text = fillSlots(template, run);
-  const parts = parseTemplate(template);
-  const isOneSlot = parts.length === 1 && parts.every((part) => "slot" in part);
-  return (found) => found === text || (isOneSlot && typeof found !== "object" && String(found) === text);
+  const takesAnyType = isOneSlot(template);
+  return (found) => found === text || (takesAnyType && typeof found !== "object" && String(found) === text);
 }
 
 /** Whether each test can have an item of its own. A test gives its item up if it can take another. */

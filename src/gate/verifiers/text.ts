@@ -1,8 +1,11 @@
 // Judging a text, wherever it was found.
 import * as z from "zod";
+import { functionSchema } from "../../core/options.js";
 import { readVerdict, type Verdict, type VerifiedRun } from "../../core/verifier.js";
-import { functionSchema, type Predicate } from "./options.js";
 import { fillSlots, notBlank } from "./slots.js";
+
+/** The host's own test of what a probe found. */
+export type Predicate<T> = (found: T, run: VerifiedRun) => boolean | Promise<boolean>;
 
 export interface TextExpectation {
   /** Text that it must hold, with `{name}` slots, or a test of its text. */
@@ -12,7 +15,7 @@ export interface TextExpectation {
 }
 
 export const textExpectation = {
-  contains: z.union([z.string().min(1), functionSchema<Predicate<string>>()]).optional(),
+  contains: z.union([z.string().min(1), functionSchema]).optional(),
   equals: z.string().optional(),
 };
 

@@ -3,7 +3,7 @@
  * @module preact-sdk/pill
  */
 import * as z from "zod";
-import { check } from "../../core/options.js";
+import { agentSchema, check, executorSchema } from "../../core/options.js";
 import type { Agent, AgentEvents, Executor } from "../../index.js";
 import type { WebExecutor } from "../../platforms/playwright/index.js";
 import { pageView } from "./page-view.js";
@@ -18,17 +18,12 @@ const COLOURS = { working: "#a59dff", succeeded: "#4fd69c", failed: "#ff8598", u
 const MAX_LENGTH = 110;
 const LINGER_MS = 4000;
 
-const argumentsSchema = z.tuple([
-  z.custom((agent) => typeof Object(agent).recall === "function", "expected an agent from createAgent()"),
-  z.custom((executor) => typeof Object(executor).act === "function", "expected the agent's executor"),
-]);
-
 /**
  * Shows the agent's steps over the page of a `playwright()` executor, or else in a small window. Give it the platform's
  * own executor, not a wrapper such as `vision()`: until the pill closes, that executor's screenshots first put it away.
  */
 export function statusPill(agent: Agent, executor: Executor): Pill {
-  check(argumentsSchema, [agent, executor], "arguments for statusPill");
+  check(z.tuple([agentSchema, executorSchema]), [agent, executor], "arguments for statusPill");
   const isWeb = "page" in executor;
   let view: View | undefined;
   const undo = new AsyncDisposableStack();

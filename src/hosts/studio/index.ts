@@ -9,7 +9,7 @@ import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import * as z from "zod";
 import { messageOf, PreactError } from "../../core/errors.js";
-import { check } from "../../core/options.js";
+import { agentSchema, check, functionSchema } from "../../core/options.js";
 import type { Agent } from "../../index.js";
 import type { Defaults } from "../tools/defaults.js";
 import { routes } from "./routes.js";
@@ -31,9 +31,9 @@ export interface Studio extends AsyncDisposable {
 }
 
 const optionsSchema = z.strictObject({
-  agent: z.custom((agent) => typeof Object(agent).recall === "function", "expected an agent from createAgent()"),
+  agent: agentSchema,
   port: z.int().min(0).max(65_535).optional(),
-  defaults: z.union([z.looseObject({}), z.function()]).optional(),
+  defaults: z.union([z.looseObject({}), functionSchema]).optional(),
 });
 
 export async function startStudio(options: StudioOptions): Promise<Studio> {

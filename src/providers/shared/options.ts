@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Model } from "../../core/model/model.js";
-import { check } from "../../core/options.js";
+import { check, modelSchema } from "../../core/options.js";
 
 export interface ProviderOptions<Client> extends Pick<Model, "sees" | "fallback"> {
   /** The vendor's id for it. An id that is not known is taken to be of the newest family. */
@@ -23,7 +23,7 @@ const common = {
   baseURL: z.url({ protocol: /^https?$/ }),
   client: z.custom((client) => typeof client === "object" && client !== null, "expected a client of the vendor's SDK"),
   sees: z.enum(["pictures", "elements"]),
-  fallback: z.custom((model) => typeof Object(model).ask === "function", "expected a model"),
+  fallback: modelSchema,
 };
 
 export const embeddingOption = { embeddingModel: z.string().min(1) };
