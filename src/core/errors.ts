@@ -113,6 +113,14 @@ export class Missed extends PreactError {
   }
 }
 
+/** For the `catch` of an optional peer's import. `feature` names what needs the packages. */
+export function missingPackages(feature: string, ...packages: string[]): (cause: unknown) => never {
+  return (cause) => {
+    const message = `${feature} needs ${packages.join(" and ")}. Run: npm install ${packages.join(" ")}`;
+    throw new PreactError("missing_dependency", message, { cause });
+  };
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -3,7 +3,7 @@
  * @module preact-sdk/embeddings
  */
 import * as z from "zod";
-import { messageOf, PreactError } from "../core/errors.js";
+import { messageOf, missingPackages, PreactError } from "../core/errors.js";
 import type { Embedder } from "../core/model/model.js";
 import { check } from "../core/options.js";
 
@@ -37,10 +37,7 @@ export function localEmbedder(options: LocalEmbedderOptions = {}): Embedder {
 }
 
 async function load(model: string): Promise<Extractor> {
-  const { pipeline } = await import(PACKAGE).catch((cause) => {
-    const message = `localEmbedder() needs transformers.js. Run: npm install ${PACKAGE}`;
-    throw new PreactError("missing_dependency", message, { cause });
-  });
+  const { pipeline } = await import(PACKAGE).catch(missingPackages("localEmbedder()", PACKAGE));
   try {
     return await pipeline("feature-extraction", model, { dtype: "fp32" });
   } catch (cause) {

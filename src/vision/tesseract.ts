@@ -1,7 +1,7 @@
 // One Tesseract worker, for one line of text at a time.
 import type { Worker as Thread } from "node:worker_threads";
 import type { Worker } from "tesseract.js";
-import { PreactError } from "../core/errors.js";
+import { missingPackages } from "../core/errors.js";
 import { squash } from "../core/template.js";
 import { load } from "../pictures/png.js";
 import type { Ink } from "./pixels/ink.js";
@@ -60,10 +60,13 @@ async function start(language: string, config: object): Promise<Worker & { worke
   const [{ createWorker, OEM, PSM }, { langPath }] = await Promise.all([
     import("tesseract.js").then((module) => module.default),
     import(data).then((module): { langPath: string } => module.default),
-  ]).catch((cause) => {
-    const advice = `Run: npm install tesseract.js ${[...new Set([data, `@tesseract.js-data/${CHECKING_LANGUAGE}`])].join(" ")}`;
-    throw new PreactError("missing_dependency", `Reading text from pixels needs Tesseract. ${advice}`, { cause });
-  });
+  ]).catch(
+    missingPackages(
+      "Reading text from pixels",
+      "tesseract.js",
+      ...new Set([data, `@tesseract.js-data/${CHECKING_LANGUAGE}`]),
+    ),
+  );
   // A failed job rejects by itself. Without a handler, the worker would also throw it where nothing can catch it.
   const options = { langPath: `${langPath}_best_int`, cacheMethod: "none", errorHandler: (): void => {} };
   const worker = await createWorker(language, OEM.LSTM_ONLY, options, config);

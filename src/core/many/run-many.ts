@@ -2,7 +2,7 @@
 import * as z from "zod";
 import { type ErrorCode, messageOf } from "../errors.js";
 import type { Executor } from "../executor.js";
-import { check, type RunOptions } from "../options.js";
+import { check, executorSchema, functionSchema, type RunOptions } from "../options.js";
 import type { Params } from "../params.js";
 import type { RunResult } from "../result.js";
 import { type BatchResult, noProgress, type Progress, type RowResult, reportOf, withRow } from "./report.js";
@@ -29,12 +29,9 @@ const BREAKDOWNS: ReadonlySet<ErrorCode | undefined> = new Set(["executor_failed
 
 export const noReset = z.never("a reset would undo the other rows: prove the skill with run() first").optional();
 
-const isExecutor = (value: unknown): boolean =>
-  typeof Object(value).observe === "function" && typeof Object(value).act === "function";
-
 const optionsSchema = z.object({
-  pool: z.array(z.custom(isExecutor, "expected an executor")).min(1).optional(),
-  onProgress: z.custom((value) => typeof value === "function", "expected a function").optional(),
+  pool: z.array(executorSchema).min(1).optional(),
+  onProgress: functionSchema.optional(),
   drain: z.instanceof(AbortSignal).optional(),
   reset: noReset,
 });

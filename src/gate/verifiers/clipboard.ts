@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { messageOf, PreactError } from "../../core/errors.js";
+import { messageOf, missingPackages, PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import type { Verdict, Verifier } from "../../core/verifier.js";
 import { type TextExpectation, textExpectation, textJudge } from "./text.js";
@@ -14,10 +14,9 @@ export function clipboardProbe(options: TextExpectation): Verifier {
   return {
     async verify(run): Promise<Verdict> {
       const judge = textJudge(expected, run);
-      const { default: clipboard } = await import("clipboardy").catch((cause: unknown) => {
-        const message = "clipboardProbe() needs clipboardy. Run: npm install clipboardy";
-        throw new PreactError("missing_dependency", message, { cause });
-      });
+      const { default: clipboard } = await import("clipboardy").catch(
+        missingPackages("clipboardProbe()", "clipboardy"),
+      );
       const text = await clipboard.read().catch((cause: unknown) => {
         const message = `clipboardProbe could not read the clipboard: ${messageOf(cause)}. On Linux it needs a display and xsel.`;
         throw new PreactError("verifier_error", message, { cause });

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Client, Metadata } from "@grpc/grpc-js";
 import type { MessageTypeDefinition, PackageDefinition } from "@grpc/proto-loader";
 import * as z from "zod";
-import { PreactError } from "../../core/errors.js";
+import { missingPackages, PreactError } from "../../core/errors.js";
 import type { GrpcEndpoint } from "./emulator-discovery.js";
 import type { Stroke } from "./gestures.js";
 
@@ -51,12 +51,9 @@ export class Emulator {
   readonly #types: PackageDefinition;
 
   static async connect({ address, token }: GrpcEndpoint): Promise<Emulator> {
-    const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc/proto-loader")]).catch((cause) => {
-      const advice = "Run: npm install @grpc/grpc-js @grpc/proto-loader";
-      throw new PreactError("missing_dependency", `The emulator's gRPC service needs two packages. ${advice}`, {
-        cause,
-      });
-    });
+    const [grpc, loader] = await Promise.all([import("@grpc/grpc-js"), import("@grpc/proto-loader")]).catch(
+      missingPackages("The emulator's gRPC service", "@grpc/grpc-js", "@grpc/proto-loader"),
+    );
     const options = { "grpc.max_receive_message_length": -1, "grpc.enable_retries": 0, "grpc.enable_http_proxy": 0 };
     const metadata = new grpc.Metadata();
     if (token) metadata.set("authorization", `Bearer ${token}`);

@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import type { Browser } from "playwright-core";
-import { messageOf, PreactError } from "../../core/errors.js";
+import { messageOf, missingPackages, PreactError } from "../../core/errors.js";
 
 const PROGRAM_NAMES = ["google-chrome", "google-chrome-stable", "chromium", "chromium-browser"];
 
@@ -14,13 +14,7 @@ export async function launchBrowser({
   headless?: boolean;
   executablePath?: string;
 } = {}): Promise<Browser> {
-  const { chromium } = await import("playwright-core").catch((cause) => {
-    throw new PreactError(
-      "missing_dependency",
-      "playwright() needs playwright-core. Run: npm install playwright-core",
-      { cause },
-    );
-  });
+  const { chromium } = await import("playwright-core").catch(missingPackages("playwright()", "playwright-core"));
   const choices = executablePath ? [{ executablePath }] : [{ channel: "chrome" }, {}];
   // Playwright would close the browser under a host that listens for these so as to stop in its own time.
   const handleSIGINT = process.listenerCount("SIGINT") === 0;

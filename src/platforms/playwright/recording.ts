@@ -6,7 +6,7 @@ import * as z from "zod";
 import { nameSchema } from "../../core/action.js";
 import type { Doer, Session, Witnessed } from "../../core/doer.js";
 import { Unsupported } from "../../core/errors.js";
-import { check } from "../../core/options.js";
+import { check, functionSchema } from "../../core/options.js";
 import type { Screen } from "../../core/screen.js";
 import { sleep, until } from "../../core/time.js";
 import { relevantWrites } from "../../core/writes.js";
@@ -37,13 +37,13 @@ const prepared = new WeakSet<BrowserContext>();
 
 /** A doer from any code that drives the page itself: a Playwright script, another agent, a loop of your own. */
 export function recording(drive: (driver: Driver) => unknown): Doer {
-  check(z.function(), drive, "argument for recording");
+  check(functionSchema, drive, "argument for recording");
   return { run: async (session) => session.witness?.(watching(session, {}, drive)) };
 }
 
 /** A doer that is a person at a visible browser. A bar in the page shows the goal, and a button to say that it is done. */
 export function demonstration(options: DemonstrationOptions = {}): Doer {
-  check(z.strictObject({ until: z.function().optional() }), options, "options for demonstration");
+  check(z.strictObject({ until: functionSchema.optional() }), options, "options for demonstration");
   const wait = async (driver: Driver, done: Promise<void>): Promise<void> => {
     const { page } = driver;
     // With nobody listening, Playwright would dismiss the browser's boxes before the person could answer.
@@ -119,7 +119,7 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
       await inEveryFrame(START);
       await until(signal, Promise.resolve(drive({ page, goal, signal, read }, done)));
     } catch (error) {
-      failure = error;
+      failure = error || new Error("It was rejected with no reason.");
     }
     // A script's answer to boxes is in the skill now, and would come too soon for its replay.
     for (const emitter of [page, context] as Pick<Page, "off">[])

@@ -1,5 +1,5 @@
 // The line to a vendor: its SDK, loaded on first use, and its failures as errors of ours that hold no key.
-import { type ErrorCode, messageOf, PreactError } from "../../core/errors.js";
+import { type ErrorCode, messageOf, missingPackages, PreactError } from "../../core/errors.js";
 import type { ProviderOptions } from "./options.js";
 
 export interface Vendor<Client> {
@@ -58,9 +58,7 @@ export class Line<Client> {
         "model_rejected",
         `The key for ${provider}() has a character that no key has. Copy it again.`,
       );
-    const create = await load().catch((cause) => {
-      throw new PreactError("missing_dependency", `${provider}() needs ${name}. Run: npm install ${name}`, { cause });
-    });
+    const create = await load().catch(missingPackages(`${provider}()`, name));
     return create(key, this.#options.baseURL);
   }
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import type { Pool, PoolConfig, QueryResultRow } from "pg";
 import * as z from "zod";
-import { asPreactError, messageOf, PreactError } from "../../core/errors.js";
+import { asPreactError, messageOf, missingPackages, PreactError } from "../../core/errors.js";
 import { migrate } from "./migrations.js";
 
 export interface PostgresOptions {
@@ -43,12 +43,6 @@ export function once<T>(work: () => Promise<T>): () => Promise<T> {
       throw error;
     });
     return done;
-  };
-}
-
-export function missing(name: string): (cause: unknown) => never {
-  return (cause) => {
-    throw new PreactError("missing_dependency", `This needs ${name}. Run: npm install ${name}`, { cause });
   };
 }
 
@@ -100,7 +94,7 @@ export class Database {
   readonly #migrated = once(async () => inTransaction(await this.#pool(), (query) => migrate(query, this.schema)));
 
   async #open(config: PoolConfig): Promise<Pool> {
-    const { default: pg } = await import("pg").catch(missing("pg"));
+    const { default: pg } = await import("pg").catch(missingPackages("Postgres", "pg"));
     this.#checkOpen();
     const pool = new pg.Pool({
       connectionString: this.#connectionString,

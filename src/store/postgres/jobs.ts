@@ -1,9 +1,10 @@
 // The jobs of one queue. Their requests and results stay in our own table; pg-boss only hands them out.
 import type { Db, PgBoss } from "pg-boss";
 import * as z from "zod";
+import { missingPackages } from "../../core/errors.js";
 import type { BatchResult, Progress, RowResult } from "../../core/many/report.js";
 import { noProgress, reportOf } from "../../core/many/report.js";
-import { type Database, hashOf, missing, once } from "./database.js";
+import { type Database, hashOf, once } from "./database.js";
 import { takeTurn } from "./migrations.js";
 
 const requestSchema = z.strictObject({
@@ -149,7 +150,7 @@ export class Jobs {
   }
 
   readonly #boss = once(async () => {
-    const { PgBoss } = await import("pg-boss").catch(missing("pg-boss"));
+    const { PgBoss } = await import("pg-boss").catch(missingPackages("The job queue", "pg-boss"));
     const db: Db = { executeSql: (sql, values) => this.#database.use((pool) => pool.query(sql, values)) };
     const boss = new PgBoss({ db, schema: this.#bossSchema, ...BOSS_OPTIONS });
     // Its timers fail while Postgres is away, as do the calls that matter. Unheard, the event would end the process.

@@ -4,7 +4,7 @@ import { PreactError } from "../../core/errors.js";
 import type { BatchResult, Progress } from "../../core/many/report.js";
 import { type BatchOptions, rowsOf } from "../../core/many/rows.js";
 import { noReset } from "../../core/many/run-many.js";
-import { check, checkRun, type RunOptions } from "../../core/options.js";
+import { check, checkRun, functionSchema, type RunOptions } from "../../core/options.js";
 import type { Params } from "../../core/params.js";
 import { isSecret, secret } from "../../core/secret.js";
 import { Database, type PostgresOptions, postgresOptions } from "./database.js";
@@ -57,7 +57,7 @@ const sendOptions = z.strictObject({
   secrets: z.array(z.string()).default([]),
 });
 const workOptions = z.object({
-  onError: z.custom((value) => typeof value === "function", "expected a function").optional(),
+  onError: functionSchema.optional(),
   reset: noReset,
 });
 

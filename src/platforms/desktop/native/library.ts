@@ -1,6 +1,6 @@
 // Loading the native driver, and putting its failures in words that say what to change.
 import type * as Xa11y from "@crowecawcaw/xa11y";
-import { messageOf, PreactError } from "../../../core/errors.js";
+import { messageOf, missingPackages, PreactError } from "../../../core/errors.js";
 
 export type Library = typeof Xa11y;
 
@@ -9,10 +9,7 @@ export async function loadLibrary(): Promise<Library> {
     const advice = "Run it in an X11 session, or under xvfb-run with a window manager. Wayland is not supported.";
     throw new PreactError("no_desktop", `There is no display: DISPLAY is not set. ${advice}`);
   }
-  return import("@crowecawcaw/xa11y").catch((cause: unknown) => {
-    const message = "The desktop executor needs its native driver. Run: npm install @crowecawcaw/xa11y";
-    throw new PreactError("missing_dependency", message, { cause });
-  });
+  return import("@crowecawcaw/xa11y").catch(missingPackages("The desktop executor", "@crowecawcaw/xa11y"));
 }
 
 /** `setting` is the macOS permission that the failed call needs. */
