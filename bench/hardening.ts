@@ -1,4 +1,4 @@
-// Random drifts, kills at every moment, and large inputs.
+// Random drifts, and kills at every moment.
 // npx tsx bench/hardening.ts [PART ...] [--phase NAME]... [--from N] [--count N], the last two in seeds or moments.
 import { mkdtempDisposable } from "node:fs/promises";
 import { tmpdir } from "node:os";
@@ -9,7 +9,6 @@ import { browserDies, executorDies, networkDies, processDies } from "./hardening
 import { fakeStage, type Stage, type Trial, tryDrift } from "./hardening/drift.js";
 import { type Breakage, killAtEachMoment, PHASES } from "./hardening/kills.js";
 import { Site } from "./hardening/site.js";
-import { measureSizes } from "./hardening/sizes.js";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -70,7 +69,6 @@ const PARTS: Record<string, () => Promise<void>> = {
     await using folder = await mkdtempDisposable(join(tmpdir(), "preact-kills-"));
     await kills(processDies(folder.path));
   },
-  sizes: measureSizes,
 };
 
 for (const name of positionals.length > 0 ? positionals : Object.keys(PARTS)) {

@@ -50,7 +50,7 @@ export const pages: Suite = {
   },
 };
 
-function pageOf({ elements, firstId }: typeof SMALL): string {
+export function pageOf({ elements, firstId }: typeof SMALL): string {
   const ids = Array.from({ length: Math.round(elements / ELEMENTS_A_ROW) }, (_, index) => firstId + index);
   const row = (id: number): string =>
     `<tr><td><a href="/${id}">Customer ${id}</a><td>Town ${id % 97}<td>${id * 7}.00<td><button>Edit</button>`;

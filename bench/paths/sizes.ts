@@ -1,4 +1,4 @@
-// Processor time and memory for each kind of input, at its usual size and at ten times that.
+// Processor time and memory for each kind of input, at its usual size and at a multiple of that.
 import { createAgent, memoryStore, type Skill } from "preact-sdk";
 import { fakeExecutor, scriptedDoer } from "preact-sdk/testing";
 import { parseScreenText, renderScreenText } from "preact-sdk/vision";
@@ -100,9 +100,9 @@ async function measure(work: () => Promise<unknown>): Promise<string> {
   return `${ms.toFixed(0)} ms, ${(bytes / 1e6).toFixed(0)} MB`;
 }
 
-export async function measureSizes(): Promise<void> {
+export async function inputs(times: number): Promise<void> {
   for (const [name, usual, prepare] of CASES) {
     const small = await measure(await prepare(usual));
-    console.log(`${name}: ${usual}: ${small}; ${usual * 10}: ${await measure(await prepare(usual * 10))}`);
+    console.log(`${name}: ${usual}: ${small}; ${usual * times}: ${await measure(await prepare(usual * times))}`);
   }
 }
