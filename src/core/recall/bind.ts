@@ -3,7 +3,7 @@ import { digest } from "../digest.js";
 import type { Params } from "../params.js";
 import { isSecret, plainValues, secret } from "../secret.js";
 import type { Param, Phrasing } from "../skill.js";
-import { holdsClause, repeatsRequest } from "./clauses.js";
+import { holdsClause, isJoint } from "./clauses.js";
 import { isPlease, isQuestion } from "./courtesy.js";
 import { isSpareComma, type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
 
@@ -72,7 +72,7 @@ export function bind(
 
   const inferred = only.reading.filter(({ first }) => !goal.tokens[first]?.given);
   const texts = only.isLesson ? [] : inferred.filter(({ slot }) => types[slot]?.type !== "number");
-  const doubtful = texts.find((part) => isDoubtful(part, goal, phrasing));
+  const doubtful = texts.find((part) => isDoubtful(part, only.reading, goal, phrasing));
   if (doubtful) return { problem: `what stands for {${doubtful.slot}} may be more than a value` };
 
   const params = Object.fromEntries(
@@ -153,7 +153,7 @@ function valuesOf(reading: Reading, goal: Sentence, given: Params, toTheEnd = fa
   return params;
 }
 
-function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): boolean {
+function isDoubtful(part: Reading[number], reading: Reading, goal: Sentence, phrasing: Phrasing): boolean {
   const text = textOf(part, goal);
   const quote = goal.tokens[part.first - 1]?.word;
   if ((quote === '"' || quote === "'") && goal.tokens[part.last + 1]?.word === quote) {
@@ -161,13 +161,14 @@ function isDoubtful(part: Reading[number], goal: Sentence, phrasing: Phrasing): 
     return hasInnerQuote && holdsClause(text);
   }
   if (QUOTED.test(text)) return false;
-  const words = goal.tokens.slice(part.first, part.last + 1).map(({ word }) => word);
-  if (repeatsRequest(words, goal.tokens[part.last + 1]?.word)) return true;
-  // "Ann, Bob and Cy" are three.
-  if (text.includes(", ") && /^(and|or)$/.test(goal.tokens[part.last + 1]?.word ?? "")) return true;
   const mayBeginEarlier = part.first === 0 && !isPlease(goal.text.slice(0, goal.tokens[0]?.from));
   const isLast = part.last === goal.tokens.length - 1;
-  return mayBeginEarlier || (isLast && mayGoOn(goal, phrasing)) || holdsClause(text, isLast || part.first === 0);
+  if (mayBeginEarlier || (isLast && mayGoOn(goal, phrasing))) return true;
+  const next = goal.tokens[part.last + 1]?.word ?? "";
+  // An "and" that more fixed words follow leads to the rest of the request, and not to a last item.
+  const leadsOn = isJoint(next) && !reading.some(({ first }) => first === part.last + 2);
+  const before = goal.tokens[part.first - 1]?.word;
+  return holdsClause(text, { before, after: leadsOn ? undefined : next, isAtAnEnd: isLast || part.first === 0 });
 }
 
 /** In "Post hello!", "Post call me please" or "Post well done, thanks", the ending may well belong to the value. */

@@ -40,12 +40,36 @@ const COMMANDS = anyOf(`
 const NO_VERBS = anyOf(String.raw`
   other others above below over under up older newer later earlier more less higher lower larger smaller small medium
   large extra black white red green blue (?!dispose|approve)\p{L}+_of`);
+const DAY = anyOf(String.raw`
+  today tomorrow tonight noon midday midnight (?:mon|tues|wednes|thurs|fri|satur|sun)day
+  \d\d?(?::\d\d)?\s*[ap]\.?m\.? \d\d?:\d\d \d\d?\s*(?:o['’]clock|[uU]hr|h)`);
+const SPAN = "(?:second|minute|hour|day|week|weekend|month|quarter|year|morning|afternoon|evening|night)s?";
+const COUNT = String.raw`(?:\d+|an?|one|two|three|four|five|ten)`;
 const WHEN_OR_HOW = anyOf(String.raw`
-  tomorrow tonight later now asap again only too anyway separately partially immediately manually silently for_(?:me|us)
-  (?:\d+|two|three|four|five)_times (?:on|by|next|every)_\p{L}+day`);
+  today tomorrow tonight yesterday early later soon now asap ASAP again only too anyway for_(?:me|us) right_away ${COUNT}_times
+  in_(?:cash|full|part|bulk|advance) by_(?:card|cheque|check|transfer|e?mail|post|phone|hand)
+  \p{Ll}{2,}(?:ive|al|ate|ent|ant|ous|ful|ed|ing|ari|et|ck|ic|ct)ly
+  (?:at|on|by|for|around|starting|next|every|um)_${DAY} (?:this|next|every)_${SPAN} (?:in|within)_${COUNT}_${SPAN}`);
 const ANDS = anyOf("and AND und et y e и");
+/** Not "of", which belongs to names. */
+const PREPOSITIONS = anyOf(`
+  at by as in on for with w/ @ from to into onto within during through throughout per over under off around across along
+  against behind beside between beyond inside outside towards? like unlike since plus including starting no
+  über mit für avec pour con para`);
+/** "with less than 4 stars" and "from most to least" describe a thing. */
+const DEGREES = anyOf("most least more less fewer (?:high|low)(?:est)?");
+const CALENDAR = anyOf(`
+  Jan(?:uary)? Feb(?:ruary)? Mar(?:ch)? Apr(?:il)? May June? July? Aug(?:ust)? Sep(?:tember)? Oct(?:ober)? Nov(?:ember)?
+  Dec(?:ember)?`);
+/** As in "Starbucks on Craig Street", and not "in March" or "in USD". */
+const PLACE = String.raw`(?:at|in|on)\s+(?:the\s+)?(?!${CALENDAR})\p{Lu}\p{Ll}`;
 
-const NEXT_ITEM = new RegExp(String.raw`${ANDS}|\d , \p{L}`, "u");
+const ITEM_JOINTS = new RegExp(String.raw`,\s|${ANDS}`, "gu");
+/** Not that of a range, as in "4 or 5 stars" or "2020 or later", nor that of a description: "the shop or cafe where". */
+const ORS = new RegExp(
+  String.raw`${anyOf("or oder ou или")}(?!\s+${NO_VERBS}|(?<=\d or) \d+ \p{L}| \p{Ll}+ (?:where|which|who|that) )`,
+  "gu",
+);
 
 const SIGNS = [
   new RegExp(`^${NEGATIONS}|${JOINERS}|${UNSPACED_JOINERS}`, "iu"),
@@ -59,31 +83,60 @@ const SIGNS = [
   /\b(?:before|after|prior to|along with)\s+\p{Ll}{2,}ing\b/u,
   // The same, told by letter case: names go on in capitals.
   new RegExp(String.raw`[\p{Lu}\d]\S{0,40}(?:,|\s+${ANDS})\s+(?!${NO_VERBS})\p{Ll}{3,}(?:\s|$)`, "u"),
+  // "Acme tomorrow" and "acme at noon", but not "2020 or later"
+  new RegExp(String.raw`(?<=\S)(?<!\b(?:and|or|the))\s+${WHEN_OR_HOW}$`, "u"),
 ];
 
 /** Between fixed words these mostly describe a thing, as in "the route and driving time from". */
 const SIGNS_AT_AN_END = [
-  // "cats and print receipts"
-  new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+\s+\S`, "u"),
+  // "cats and print receipts" or "shoes and screenshot", but not "bars and drinks"
+  new RegExp(String.raw`${ANDS}\s+(?!${NO_VERBS})\p{Ll}+(?:\s+\S|(?<!s|ing)$)`, "u"),
   // "Acme before noon"
   /\S\s+(?:before|after|prior to|should)\s/,
-  // "Acme at noon" and "Acme by 5pm", but not "Bank of America" or "Starbucks on Craig Street"
-  new RegExp(String.raw`^(?:\p{Lu}\S*\s+)+${anyOf("at by as in on for with")}(?:\s+[\p{Ll}\d$]\S*)+$`, "u"),
-  // "Acme or Globex"
-  /^(?:\p{Lu}\S*\s+)+or\s+\p{Lu}/u,
-  // "Acme tomorrow", but not "2020 or later"
-  new RegExp(String.raw`(?<=\S)(?<!\b(?:and|or|the))\s+${WHEN_OR_HOW}$`, "u"),
 ];
 
-/** Whether words that stand where a value should, without quotes, say more than a value. */
-export function holdsClause(value: string, isAtAnEnd: boolean = true): boolean {
-  // In a text that is all capitals, they do not mark a name.
-  const text = /\p{Ll}/u.test(value) ? value : value.replace(/(?<=\s)\p{Lu}+(?=\s)/gu, (word) => word.toLowerCase());
-  return [...SIGNS, ...(isAtAnEnd ? SIGNS_AT_AN_END : [])].some((sign) => sign.test(text));
+/** "acme in cash" or "Acme by PayPal": what follows a name says how to act on it. */
+const ADJUNCT = new RegExp(String.raw`\S\s+(?!${PLACE})${PREPOSITIONS}\s+(?!${DEGREES})\S`, "u");
+/** Beginnings that are no name, so that what follows only narrows them. */
+const DESCRIPTIONS = [
+  // "all drafts from Ann", "10% off on shoes"
+  /^(?:(?:all|any|each|every)\s|\p{Sc}\d|\d+%)/iu,
+  // "Tate art gallery in leeds"
+  new RegExp(String.raw`^\p{Lu}\p{Ll}+\s+(?!${PREPOSITIONS}|${ORS.source})\p{Ll}`, "u"),
+];
+
+/** Where a value stands in its goal. */
+export interface Setting {
+  /** The word before it. */
+  before?: string;
+  /** The fixed word that ends it. */
+  after?: string;
+  isAtAnEnd: boolean;
 }
 
-/** Whether it holds one request and begins another, as "milk to my list and eggs" does before "to my cart". */
-export function repeatsRequest(words: string[], next: string = ""): boolean {
-  const at = /^\p{L}/u.test(next) ? words.indexOf(next) : -1;
-  return at > 0 && NEXT_ITEM.test(words.slice(at).join(" "));
+/** Whether words that stand where a value should, without quotes, say more than a value. */
+export function holdsClause(value: string, { before, after, isAtAnEnd }: Setting = { isAtAnEnd: true }): boolean {
+  // In a text that is all capitals, they do not mark a name.
+  const isShouted = !/\p{Ll}/u.test(value);
+  const text = isShouted ? value.replace(/(?<=\s)\p{Lu}+/gu, (word) => word.toLowerCase()) : value;
+  if ([...SIGNS, ...(isAtAnEnd ? SIGNS_AT_AN_END : [])].some((sign) => sign.test(text))) return true;
+  const isName = !DESCRIPTIONS.some((start) => start.test(text) || start.test(`${before} `));
+  return (isName && isAtAnEnd && ADJUNCT.test(text)) || listsItems(text, after);
+}
+
+/**
+ * A comma or "and" may be part of one name. It joins several items once an item has been ended: by "or", or by the word
+ * that ends the value itself. So "Ann, Bob" is a list before "and Cy", and "milk to my list and eggs" before "to my cart".
+ */
+function listsItems(value: string, after: string = ""): boolean {
+  const marked = (text: string): string => text.replace(ITEM_JOINTS, " <and> ").replace(ORS, " <or> ").toLowerCase();
+  const ending = marked(after).trim().replace("<or>", "<and>");
+  const words = marked(value).split(/\s+/);
+  const ended = words.findIndex((word) => word === "<or>" || word === ending);
+  return ended > 0 && words.slice(ended).some((word) => word === "<and>" || word === "<or>");
+}
+
+/** Whether the word may join the items of a list. */
+export function isJoint(word: string): boolean {
+  return word.search(ITEM_JOINTS) === 0 || word.search(ORS) === 0;
 }
