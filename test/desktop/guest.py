@@ -2,7 +2,9 @@
 """A stand-in for OSWorld's guest server, on loopback. It really runs what it is sent, on this display."""
 import json
 import subprocess
+from email import message_from_bytes
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
 from xml.etree import ElementTree
 
 import gi
@@ -42,6 +44,11 @@ def execute(command, shell):
     return {"status": "success", "output": done.stdout, "error": done.stderr, "returncode": done.returncode}
 
 
+def upload(file_path, file_data):
+    Path(file_path.decode()).write_bytes(file_data)
+    return "File Uploaded"
+
+
 def launch(command, shell):
     subprocess.Popen(command, shell=shell, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     return "launched"
@@ -57,13 +64,21 @@ ROUTES = {
     "GET /screenshot": screenshot,
     "POST /setup/execute": execute,
     "POST /execute": execute,
+    "POST /setup/upload": upload,
     "POST /setup/launch": launch,
 }
 
 
 class Handler(BaseHTTPRequestHandler):
+    def body(self):
+        data = self.rfile.read(int(self.headers.get("content-length", 0)))
+        if self.headers.get_content_maintype() != "multipart":
+            return json.loads(data or "{}")
+        parts = message_from_bytes(f"content-type: {self.headers['content-type']}\r\n\r\n".encode() + data).get_payload()
+        return {part.get_param("name", header="content-disposition"): part.get_payload(decode=True) for part in parts}
+
     def answer(self):
-        body = json.loads(self.rfile.read(int(self.headers.get("content-length", 0))) or "{}")
+        body = self.body()
         try:
             status, reply = 200, ROUTES[f"{self.command} {self.path}"](**body)
         except Exception as error:

@@ -1,7 +1,8 @@
 // The OSWorld executor against a loopback server that answers from a table. `npm run test:desktop` uses real apps.
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { json } from "node:stream/consumers";
+import { dirname } from "node:path/posix";
+import { buffer, json } from "node:stream/consumers";
 import { createAgent, memoryStore } from "preact-sdk";
 import { osworld } from "preact-sdk/osworld";
 import { scriptedDoer } from "preact-sdk/testing";
@@ -16,16 +17,31 @@ const tree = (...apps) => ({
   AT: `<desktop-frame xmlns:st="${NS}/state" xmlns:cp="${NS}/component">${apps.join("")}</desktop-frame>`,
 });
 const SEND = node("push-button", "Send", [10, 10]);
-const inputsOf = (command) => JSON.parse(Buffer.from(command[3], "base64").toString());
 const DONE = { returncode: 0, output: "", error: "" };
+const FOLDER = "/dev/shm/preact.a1B2";
 
+/** The route `/execute` is asked only for the input program, and is given its inputs. */
 async function guest(routes) {
   const commands = [];
+  const files = new Map();
+  const sent = [];
   const table = { "/screen_size": () => ({ width: 800, height: 600 }), "/execute": () => DONE, ...routes };
+  async function answerTo(request, response) {
+    if (request.url === "/setup/upload") {
+      const form = await new Response(await buffer(request), { headers: request.headers }).formData();
+      return files.set(dirname(form.get("file_path")), JSON.parse(await form.get("file_data").text()));
+    }
+    if (request.url !== "/execute") return table[request.url](undefined, response);
+    const { command } = await json(request);
+    commands.push(command);
+    if (command[0] === "mktemp") return { ...DONE, output: `${FOLDER}\n` };
+    if (command[0] === "rm") return files.delete(command.at(-1)) && DONE;
+    const inputs = files.get(command.at(-1));
+    sent.push(...inputs);
+    return table["/execute"](inputs, response);
+  }
   const server = createServer(async (request, response) => {
-    const body = request.method === "POST" ? await json(request) : {};
-    if (request.url === "/execute") commands.push(body.command);
-    const answer = table[request.url](body, response);
+    const answer = await answerTo(request, response);
     if (answer) response.end(JSON.stringify(answer));
   }).listen(0, "127.0.0.1");
   await once(server, "listening");
@@ -33,8 +49,7 @@ async function guest(routes) {
   onTestFinished(stop);
   const executor = osworld({ url: `http://127.0.0.1:${server.address().port}` });
   const at = async (name) => ({ ref: (await executor.observe()).elements.find((each) => each.name === name).ref });
-  const inputs = () => commands.flatMap(inputsOf);
-  return { executor, commands, inputs, at, stop };
+  return { executor, commands, files, inputs: () => sent, at, stop };
 }
 const showing = (...apps) => ({ "/accessibility": () => tree(...apps) });
 
@@ -50,11 +65,11 @@ test("shows the whole of the window in front, and nothing of any other", async (
   );
 });
 
-test("sends one constant program, with the text as data", async () => {
+test("the guest's command lines are the same whatever is typed", async () => {
   const { executor, commands, inputs } = await guest(showing(app("a", SEND)));
   const texts = ["plain", `~/"""'\\n\n{x} $(y) 王`];
   for (const text of texts) await executor.act({ type: "type", text });
-  expect(commands[1].slice(0, 3)).toEqual(commands[0].slice(0, 3));
+  expect(commands.slice(2)).toEqual(commands.slice(0, 2));
   expect(inputs().map(({ text }) => text)).toEqual(texts);
 });
 
@@ -72,18 +87,14 @@ test("sends nothing for input that would go astray", async () => {
 
 test.each([
   ["guest_failed", /exit status 1: No module/, () => ({ ...DONE, returncode: 1, error: "No module named pyautogui" })],
-  [
-    "guest_failed",
-    /status 500: timed out: …\n/,
-    (body, to) => void to.writeHead(500).end(`timed out: ${body.command[3]}`),
-  ],
+  ["guest_failed", /status 500: timed out/, (_, to) => void to.writeHead(500).end("timed out")],
   ["guest_failed", /not OSWorld's/, () => "<html>"],
   ["guest_unreachable", /did not answer \/execute/, (_, to) => void to.destroy()],
-])("reports %s (%s), and does not send again", async (code, message, execute) => {
-  const { executor, commands } = await guest({ "/execute": execute });
+])("reports %s (%s), does not send again, and leaves no text behind", async (code, message, execute) => {
+  const { executor, inputs, files } = await guest({ "/execute": execute });
   const typing = executor.act({ type: "type", text: "tulip" });
   await expect(typing).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
-  expect(commands).toHaveLength(1);
+  expect([inputs().length, files.size]).toEqual([1, 0]);
 });
 
 test.each([
@@ -116,7 +127,7 @@ test.each([
   const entry = (name, y, isFocused) => node("entry", name, [0, y], "old", `st:focused="${isFocused}"`);
   const { executor, inputs, at } = await guest({
     "/accessibility": () => tree(app("a", entry("City", 0, ++reads > looks) + entry("County", 30, reads <= looks))),
-    "/execute": ({ command }) => (inputsOf(command)[0].type === "click" || reads > looks ? DONE : "too early"),
+    "/execute": ([{ type }]) => (type === "click" || reads > looks ? DONE : "too early"),
   });
   const failure = await executor.act({ type: "fill", at: await at("City"), text: "Bern" }).catch(({ code }) => code);
   expect([failure, inputs().map(({ type }) => type)]).toEqual([looks === 3 ? undefined : "missed", sent]);
@@ -142,8 +153,8 @@ describe("a form whose fields have no names of their own", () => {
     ];
     const { executor } = await guest({
       "/accessibility": () => tree(app("form", shown().join(""))),
-      "/execute": ({ command }) => {
-        for (const { type, x, y, text } of inputsOf(command)) {
+      "/execute": (inputs) => {
+        for (const { type, x, y, text } of inputs) {
           if (type === "text") state.texts[state.focus] = text;
           if (type === "click" && y < 100) state.focus = state.labels[Math.floor(y / 30)];
           if (type === "click" && y >= 100) state.pressed.push(state.buttons[Math.floor(x / 100)]);

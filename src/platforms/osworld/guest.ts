@@ -14,7 +14,10 @@ const REQUEST_MS = 130_000;
 const LAUNCH_MS = 15_000;
 /** How long an app that is in front already has to show a new window, before its old one is taken as its answer. */
 const NEW_WINDOW_MS = 5000;
+const CLEAN_UP_MS = 2000;
 const MAX_QUOTE_LENGTH = 400;
+const FOLDER_TEMPLATE = "/dev/shm/preact.XXXXXXXXXX";
+const FOLDER = /^\/dev\/shm\/preact\.\w+$/;
 
 const sizeSchema = z.object({ width: z.int().positive(), height: z.int().positive() });
 const treeSchema = z.object({ AT: z.string() });
@@ -42,16 +45,21 @@ export class Guest implements Driver {
     return (await this.#desktop()).front;
   }
 
+  /** Any process of the guest can list a command's arguments, so the inputs go in a private file, which is in memory. */
   async send(inputs: Input[], signal?: AbortSignal): Promise<void> {
-    const data = Buffer.from(JSON.stringify(inputs)).toString("base64");
-    const command = [this.#python, "-c", inputProgram, data];
-    const { returncode, error, output } = await this.#json(
-      commandSchema,
-      "/execute",
-      { command, shell: false },
-      signal,
-    );
-    if (returncode !== 0) throw failed("/execute", `exit status ${returncode}`, error || output);
+    const folder = (await this.#execute(["mktemp", "-d", FOLDER_TEMPLATE], signal)).trim();
+    if (!FOLDER.test(folder)) throw failed("/execute", "something that is not a new folder", folder);
+    const form = new FormData();
+    form.set("file_path", `${folder}/inputs.json`);
+    form.set("file_data", new Blob([JSON.stringify(inputs)]), "inputs.json");
+    try {
+      await this.#request("/setup/upload", form, signal);
+      await this.#execute([this.#python, "-c", inputProgram, folder], signal);
+    } catch (error) {
+      // The program removes it, but may never have started.
+      await this.#execute(["rm", "-rf", folder], AbortSignal.timeout(CLEAN_UP_MS)).catch(() => {});
+      throw error;
+    }
   }
 
   async open(command: Command, signal?: AbortSignal): Promise<string> {
@@ -91,6 +99,17 @@ export class Guest implements Driver {
     return readDesktop(AT);
   }
 
+  async #execute(command: Command, signal?: AbortSignal): Promise<string> {
+    const { returncode, error, output } = await this.#json(
+      commandSchema,
+      "/execute",
+      { command, shell: false },
+      signal,
+    );
+    if (returncode !== 0) throw failed("/execute", `exit status ${returncode}`, error || output);
+    return output;
+  }
+
   async #json<T>(schema: z.ZodType<T>, path: string, body?: object, signal?: AbortSignal): Promise<T> {
     const text = (await this.#request(path, body, signal)).toString();
     try {
@@ -102,11 +121,8 @@ export class Guest implements Driver {
 
   async #request(path: string, body?: object, signal = AbortSignal.timeout(REQUEST_MS)): Promise<Buffer> {
     const url = this.#url().replace(/\/$/, "");
-    const post = body && {
-      method: "POST",
-      headers: { "content-type": "application/json" },
-      body: JSON.stringify(body),
-    };
+    const json = (): Blob => new Blob([JSON.stringify(body)], { type: "application/json" });
+    const post = body && { method: "POST", body: body instanceof FormData ? body : json() };
     const lost = (cause: Error): never => {
       const why = messageOf(cause.cause ?? cause);
       const advice = "Check that the virtual machine is running, and its address and port.";
@@ -121,12 +137,8 @@ export class Guest implements Driver {
   }
 }
 
-/** The guest quotes the command in some errors, and typed text is in that, as base64 of a JSON list. */
 function failed(path: string, what: string, answer: string): PreactError {
-  const quote = answer
-    .replace(/W3si[\w+/=]*/g, "…")
-    .trim()
-    .slice(-MAX_QUOTE_LENGTH);
+  const quote = answer.trim().slice(-MAX_QUOTE_LENGTH);
   return new PreactError(
     "guest_failed",
     `The guest answered ${path} with ${what}: ${quote}\nCorrect that in the guest.`,

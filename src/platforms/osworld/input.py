@@ -1,9 +1,14 @@
-"""Runs in the guest, whose Python is 3.10. The inputs come as one argument, JSON in base64, and are never part of the program."""
-import base64
+"""Runs in the guest, whose Python is 3.10. Its argument is a folder with the inputs, which are never part of the program."""
 import json
+import shutil
 import sys
 import time
 from collections.abc import Sequence
+from pathlib import Path
+
+# Before anything that can fail, so that no typed text is left behind.
+inputs = json.loads(Path(sys.argv[1], "inputs.json").read_bytes())
+shutil.rmtree(sys.argv[1])
 
 import pyautogui
 
@@ -91,5 +96,5 @@ def perform(type: str, x: int = 0, y: int = 0, modifiers: Sequence[str] = (), **
             pyautogui.scroll(-rest["dy"])
 
 
-for each in json.loads(base64.b64decode(sys.argv[1])):
+for each in inputs:
     perform(**each)
