@@ -11,6 +11,7 @@ const NUMBER = String.raw`\d+?(?:[.,:/-]\d+?)*?`;
 const NUMBERS = /\d+(?:[.,:/-]\d+)*/g;
 /** A shorter value found inside a longer text is more likely a coincidence. */
 const MIN_EMBEDDED_LENGTH = 3;
+const UNSQUASHED = /[^ -~]|^ | $| {2}/;
 const MAX_RUN = 8000;
 
 export function parseTemplate(template: string): Part[] {
@@ -124,7 +125,8 @@ function patternOf(part: Part, values: Values): string {
 
 /** One spelling for texts that look the same. */
 export function squash(text: string): string {
-  return text.normalize().replace(/\s+/g, " ").trim();
+  // Most texts on a screen are plain already, and a look squashes every one.
+  return UNSQUASHED.test(text) ? text.normalize().replace(/\s+/g, " ").trim() : text;
 }
 
 /** Only the letters and digits, in lower case: for comparing texts that an app may have reformatted. */

@@ -40,7 +40,9 @@ function readSigns(tree: Tree): Signs {
   for (const element of elements) {
     if (patchOf(element)) continue;
     const { role, name, value = "" } = element;
-    const state = `${role}${element.checked}${element.selected}${element.disabled}${element.invalid}`;
+    const { checked, selected, disabled, invalid } = element;
+    const hasState = (checked ?? selected ?? disabled ?? invalid) !== undefined;
+    const state = hasState ? `${role}${checked}${selected}${disabled}${invalid}` : role;
     signs.content = hash(state, hash(element.attributes?.crop ?? value, hash(name, signs.content)));
     signs.shape = hash(state, hash(value, hash(name, signs.shape, true), true));
     if (isProgress(element)) signs.spinners++;

@@ -92,20 +92,25 @@ export function isInline(element: Element): boolean {
 }
 
 /** The name that an author gave the element, as opposed to its content. */
-export function givenName(element: HTMLElement, labels: readonly Element[] = []): string {
-  const root = element.getRootNode() as Document;
-  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  const referred = ids.flatMap((id) => root.getElementById(id) ?? []).filter((each) => each !== element);
+export function givenName(element: HTMLElement, labels?: readonly Element[]): string {
   return squash(
-    referred.map(textIn).join(" ").trim() ||
-      element.getAttribute("aria-label")?.trim() ||
-      labels.map(textIn).join(" ").trim() ||
-      nativeName(element),
+    (element.hasAttributes() && ariaName(element)) || (labels && textInAll(labels)) || nativeName(element),
   );
+}
+
+function ariaName(element: HTMLElement): string | undefined {
+  const ids = element.getAttribute("aria-labelledby")?.split(/\s+/);
+  const referred = ids?.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
+  return (referred && textInAll(referred.filter((each) => each !== element))) || element.getAttribute("aria-label")?.trim();
+}
+
+function textInAll(elements: readonly Element[]): string {
+  return elements.map(textIn).join(" ").trim();
 }
 
 /** The name of last resort. */
 export function hintedName(element: HTMLElement): string {
+  if (!element.hasAttributes()) return "";
   return squash(
     element.getAttribute("title") ||
       element.getAttribute("placeholder") ||

@@ -11,11 +11,14 @@ export function documentIn(element: Element): Document | undefined {
 }
 
 /** The children as they are rendered. */
-export function childrenOf(element: Element): Iterable<Node> {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+export function childrenOf(element: Element): Node[] {
   if (element.localName === "slot") return (element as HTMLSlotElement).assignedNodes({ flatten: true });
   const body = documentIn(element)?.body;
-  return body ? [body] : element.childNodes;
+  if (body) return [body];
+  // Several times quicker than `childNodes`, which is a live list of its own for each element.
+  const children: Node[] = [];
+  for (let node = (element.shadowRoot ?? element).firstChild; node; node = node.nextSibling) children.push(node);
+  return children;
 }
 
 /** The node, then the elements around it from the nearest. */

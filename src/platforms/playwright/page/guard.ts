@@ -47,7 +47,8 @@ export class Guard {
 
   /** Input that the guard never saw may have reached the app, so it counts as landed. */
   stop(): void {
-    this.#listening.abort();
+    // Without a reason, each abort would build an exception and its stack.
+    this.#listening.abort(true);
     this.#settle("landed");
   }
 
