@@ -14,7 +14,8 @@ export type Step =
 export interface Job extends Required<Pick<RunOptions, "start" | "params" | "doer">> {
   goal: string;
   script(): Promise<void>;
-  steps: Step[];
+  /** Throws if the task has a gesture that the peers lack. */
+  steps(): Step[] | Promise<Step[]>;
   /** Whether its targets slide into place, so that a peer must wait for them to stop. */
   isAnimated?: boolean;
   reset(): Promise<void>;

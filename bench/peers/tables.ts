@@ -8,11 +8,15 @@ const PEERS = NAMES.filter((name) => CONTENDERS[name].npm);
 const TARGETS: Target[] = [
   ["Arena", "replay", ["script"], 0.25],
   ["Arena", "long-way", ["script"], 0.5],
+  ["Arena", "floor", ["script"]],
   ["Real apps", "replay", ["script"], 0.6],
+  ["Real apps", "floor", ["script"]],
   ["1,000 elements", "replay", ["script"]],
   ["50,000 elements", "replay", ["script"]],
   ["Arena", "replay", PEERS, 0.5],
+  ["Arena", "floor", PEERS],
   ["Real apps", "replay", PEERS, 0.5],
+  ["Real apps", "floor", PEERS],
   ["1,000 elements", "replay", PEERS, 0.5],
   ["50,000 elements", "replay", PEERS, 0.5],
 ];

@@ -1,4 +1,5 @@
 import type { Contender } from "../job.js";
+import { floor } from "./floor.js";
 import { midscene } from "./midscene.js";
 import { replay } from "./replay.js";
 import { stagehand } from "./stagehand.js";
@@ -15,6 +16,7 @@ interface Entry {
 const table = {
   replay: { label: "Replay", prepare: replay({ shortcuts: true }) },
   "long-way": { label: "Replay, no shortcuts", prepare: replay({ shortcuts: false }) },
+  floor: { label: "The app alone", prepare: floor },
   script: {
     label: "Playwright script",
     prepare:

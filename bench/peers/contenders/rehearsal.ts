@@ -18,7 +18,7 @@ export async function rehearse(
   await job.reset();
   await page.goto(job.start);
   let address = page.url();
-  for (const [index, step] of job.steps.entries()) {
+  for (const [index, step] of (await job.steps()).entries()) {
     const at = "at" in step ? step.at : undefined;
     await at?.scrollIntoViewIfNeeded();
     // The page that is being left may have an element in the same place.

@@ -45,7 +45,6 @@ function suiteOf(app: App, usual: RegExp, traits: Traits): Suite {
 export function jobOf(page: Page, running: Running, task: Task, values: Values, traits: Traits): Job {
   const gestures = task.gestures(values, page);
   const confirmation = traits.confirmation ? locatorOf(page, traits.confirmation) : undefined;
-  const steps = gestures.map((gesture) => stepOf(page, gesture, values));
   let wanted: string[] = [];
   return {
     goal: task.goal,
@@ -58,7 +57,10 @@ export function jobOf(page: Page, running: Running, task: Task, values: Values, 
       await playScript(page, running.start, gestures, values);
       await confirmation?.waitFor();
     },
-    steps: confirmation ? [...steps, { does: "wait", at: confirmation }] : steps,
+    steps() {
+      const steps = gestures.map((gesture) => stepOf(page, gesture, values));
+      return confirmation ? [...steps, { does: "wait", at: confirmation }] : steps;
+    },
     isAnimated: traits.isAnimated,
     async reset() {
       await running.reset();

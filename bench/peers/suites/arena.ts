@@ -8,9 +8,7 @@ export const arena: Suite = {
   usual: /^(dispute-garnet|refund-garnet|refund-alder|settings-email)$/,
   async open({ page, stack }) {
     const { tasks } = stack.use(await startArena());
-    const jobs = await Promise.all(
-      tasks.map(async (task) => ({ ...task, script: () => task.script(page), steps: await stepsOf(task, page) })),
-    );
+    const jobs = tasks.map((task) => ({ ...task, script: () => task.script(page), steps: () => stepsOf(task, page) }));
     return jobs.map((job) => {
       const lesson: Job = jobs.find(({ goal }) => goal === job.goal) ?? job;
       return { name: job.id, job, lesson, rehearsal: job };

@@ -6,6 +6,8 @@ import { fixedTextOf, hasWholeWords, literal, placeholdersFor, rewrite, template
 /** Words by which a goal asks for a choice, and does not name its result. */
 const JUDGEMENT =
   /^(first|second|third|fourth|fifth|last|top|bottom|next|previous|most|least|best|worst|any|random|recent|(max|min)imum|\p{L}+iest|\d+(st|nd|rd|th)|(old|new|lat|earli|cheap|high|low|big|small|larg|long|short|near|clos|fast|slow|soon|great|few|young|quick)(est|er)|(dear|light|full|strong|weak|furth|farth|deep|wid|tall)est)$/u;
+/** Fixed phrases that have such a word, and ask for no choice. */
+const NO_JUDGEMENT = /\b(lower[ -]case|(first|last) names?)\b/gi;
 const MIN_STEM_LENGTH = 4;
 
 export class Wording {
@@ -70,7 +72,7 @@ export class Wording {
 }
 
 export function isJudging(text: string): boolean {
-  return wordsOf(text).some((word) => JUDGEMENT.test(word));
+  return wordsOf(text.replace(NO_JUDGEMENT, "")).some((word) => JUDGEMENT.test(word));
 }
 
 function isSameWord(a: string, b: string): boolean {
