@@ -5,7 +5,6 @@ import { fileURLToPath } from "node:url";
 const BENCHMARKS = [
   "peers",
   "speed",
-  "shortcuts",
   "cost",
   "paths",
   "memory",

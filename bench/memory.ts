@@ -1,11 +1,14 @@
 // Whether 10,000 replays by one agent, each with a page load and a commit, leave anything behind.
 import { readdirSync } from "node:fs";
+import { mkdtempDisposable } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
+import { createAgent, fileStore } from "preact-sdk";
 import { type ArenaTask, startArena } from "preact-sdk/eval";
 import { launchBrowser, playwright } from "preact-sdk/playwright";
-import { replay } from "./shortcuts/timing.js";
 
 const ROUNDS = Number(parseArgs({ options: { rounds: { type: "string", default: "10000" } } }).values.rounds);
 const SAMPLES = 10;
@@ -21,8 +24,11 @@ await using stack = new AsyncDisposableStack();
 const arena = stack.use(await startArena());
 const browser = stack.use(await launchBrowser());
 const page = await browser.newPage();
+const folder = stack.use(await mkdtempDisposable(join(tmpdir(), "preact-sdk-bench-")));
+const agent = stack.use(createAgent({ executor: playwright({ page }), store: fileStore(folder.path) }));
 const task = arena.tasks.find(({ id }) => id === "settings-plan") as ArenaTask;
-const perform = await replay({ executor: playwright({ page }) })({ arena, browser, tasks: [task], stack });
+const { goal, start, params, doer, verify, reset } = task;
+await agent.run(goal, { start, params, doer, verify, reset });
 
 async function sample(): Promise<typeof SLACK> {
   const devtools = await page.context().newCDPSession(page);
@@ -45,8 +51,8 @@ async function sample(): Promise<typeof SLACK> {
 const samples: (typeof SLACK)[] = [];
 for (let round = 1; round <= ROUNDS; round++) {
   await arena.reset();
-  await perform(task);
-  if (!task.verify()) throw new Error(`Replay ${round} did not do the task.`);
+  const { error } = await agent.run(goal, { start, params });
+  if (error || !verify()) throw new Error(`Replay ${round} did not do the task. ${error?.message ?? ""}`);
   if (round % Math.ceil(ROUNDS / SAMPLES) > 0) continue;
   samples.push(await sample());
   console.log(`After ${round} replays: ${JSON.stringify(samples.at(-1))}`);

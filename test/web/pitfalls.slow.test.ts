@@ -20,6 +20,22 @@ describe("the wrong element, or none", () => {
     expectStopped(await site.replay({}));
   });
 
+  test("a press that strays into a frame is cancelled, and is sent again once the page stands still", async () => {
+    const frame = `<iframe style="display:block;height:300px;width:600px" srcdoc="<body style=margin:0>
+      <button style=width:100%;height:290px onclick=parent.save('wipe')>Wipe</button>"></iframe>`;
+    const site = await open(`<main><button id=go onclick="save('go')">Go</button>${frame}</main>`);
+    await site.learn("Press go", {}, ({ click }) => click("#go"));
+    // The pointer's arrival sets the page sliding, and puts the frame under it.
+    site.html += `<style>main { margin-top: 400px }</style><script>$("#go").addEventListener("mousemove", () => {
+      const slide = (y) => {
+        $("main").style.marginTop = y + "px";
+        if (y > 0) requestAnimationFrame(() => slide(y - 10));
+      };
+      slide(300);
+    }, { once: true })</script>`;
+    expectSaved(await site.replay({}), "go");
+  });
+
   test("classes that follow focus and animation are no part of a field", async () => {
     const page = (classes) => `<input class="field ${classes}"><button onclick="save($('input').value)">Save</button>`;
     const site = await open(page("is-focused fade-enter fade-enter-active"));

@@ -32,7 +32,8 @@ export const floor: Contender = async ({ page }) => {
     documents = 0;
     for (const [index, step] of (await job.steps()).entries()) {
       const place = "at" in step ? await placeOf(step.at) : {};
-      if (index === 1 && documents === 1 && calls[0]?.tag === "a") [start, calls.length, documents] = [page.url(), 0, 0];
+      if (index === 1 && documents === 1 && calls[0]?.tag === "a")
+        [start, calls.length, documents] = [page.url(), 0, 0];
       calls.push({ does: step.does, text: "text" in step ? step.text : undefined, ...place, document: documents });
       await play(step);
     }
@@ -65,7 +66,11 @@ async function placeOf(locator: Locator): Promise<Pick<Call, "tag" | "looks" | "
   return locator.evaluate((element) => {
     const [tag, looks] = [element.localName, looksOf(element)];
     const all = [...document.querySelectorAll(tag)];
-    return { tag, looks, nth: all.filter((each) => looksOf(each) === looks && each.checkVisibility()).indexOf(element) };
+    return {
+      tag,
+      looks,
+      nth: all.filter((each) => looksOf(each) === looks && each.checkVisibility()).indexOf(element),
+    };
   });
 }
 

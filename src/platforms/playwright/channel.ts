@@ -23,6 +23,10 @@ export interface Channel {
 
 export class DocumentGone extends Error {}
 
+export function ignoreGone(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}
+
 /** Runs in the page. The name and argument travel as data. */
 export function dispatch(api: PageApi, [name, argument]: [keyof PageApi, unknown]): unknown {
   return api[name](argument as never);

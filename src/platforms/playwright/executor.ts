@@ -8,7 +8,7 @@ import type { Values } from "../../core/params.js";
 import type { Point, Screen } from "../../core/screen.js";
 import type { Step } from "../../core/skill.js";
 import { launchBrowser } from "./browser.js";
-import { DocumentGone } from "./channel.js";
+import { ignoreGone } from "./channel.js";
 import { saveDownload } from "./downloads.js";
 import { Interrupted } from "./input.js";
 import { claimLoads } from "./page-loads.js";
@@ -118,9 +118,7 @@ export class PlaywrightExecutor implements Executor {
     const set = async (): Promise<void> => {
       isSet = !tab.boxes.isOpen && (await tab.channel.call("setFields", { steps, values }));
     };
-    await windows.send(tab, set()).catch((error) => {
-      if (!(error instanceof DocumentGone)) throw error;
-    });
+    await windows.send(tab, set()).catch(ignoreGone);
     return isSet;
   }
 

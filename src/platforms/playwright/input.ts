@@ -2,10 +2,10 @@
 import { stat } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "playwright-core";
-import type { Action, Where } from "../../core/action.js";
+import type { Action, ClickOptions, Where } from "../../core/action.js";
 import { Missed, PreactError, Unsupported } from "../../core/errors.js";
 import type { Point } from "../../core/screen.js";
-import { type Channel, DocumentGone } from "./channel.js";
+import { type Channel, ignoreGone } from "./channel.js";
 import type { Landing, Ready } from "./protocol.js";
 
 /** How long after the browser has taken the input its guard may take to report. */
@@ -41,12 +41,11 @@ export async function sendInput(
   switch (action.type) {
     case "click": {
       const point = await pointAt(action.at);
-      const click = (): Promise<void> => channel.click(point, action);
-      return "ref" in action.at ? guarded(channel, click) : click();
+      return "ref" in action.at ? guardedClick(channel, action.at.ref, point, action) : channel.click(point, action);
     }
     case "check": {
-      const { point, checked } = await ready(action.at);
-      return checked === action.checked ? channel.call("rest") : guarded(channel, () => channel.click(point, {}));
+      const { ref, point, checked } = await ready(action.at);
+      return checked === action.checked ? channel.call("rest") : guardedClick(channel, ref, point, {});
     }
     case "fill":
       if ((await ready(action.at)).isAssigned) return assign(channel, action.text);
@@ -111,12 +110,20 @@ async function guarded(channel: Channel, send: () => Promise<void>): Promise<voi
   const waiting = new AbortController();
   const late = sleep(REPORT_MS, undefined, { signal: waiting.signal }).catch(() => undefined);
   if ((await Promise.race([report, late]).finally(() => waiting.abort())) === "landed") return;
-  await channel.call("rest").catch((error) => {
-    if (!(error instanceof DocumentGone)) throw error;
-  });
+  await channel.call("rest").catch(ignoreGone);
   const landing = await report;
   const problem = "The page moved as the input arrived, so the input was cancelled.";
   if (landing !== "landed") throw landing === "missed" ? new Missed(problem) : new Interrupted(problem);
+}
+
+/** After a miss the element is given time to come to rest, or every try would miss it in the same way. */
+async function guardedClick(channel: Channel, ref: string, point: Point, options: ClickOptions): Promise<void> {
+  try {
+    await guarded(channel, () => channel.click(point, options));
+  } catch (error) {
+    if (error instanceof Missed) await channel.call("still", ref).catch(ignoreGone);
+    throw error;
+  }
 }
 
 /** The end is found once the drag has begun, since reaching it may scroll the start out of view. */
@@ -156,9 +163,7 @@ async function upload(page: Page, files: string[], click: () => Promise<void>): 
 }
 
 async function assign(channel: Channel, value: string): Promise<void> {
-  const problem = await channel.call("assign", value).catch((error) => {
-    if (!(error instanceof DocumentGone)) throw error;
-  });
+  const problem = await channel.call("assign", value).catch(ignoreGone);
   if (problem === "missed") throw new Missed("The element changed before it could be set.");
   if (problem === "unfit") throw new Unsupported(`The drop-down has no single option "${value}" that can be chosen.`);
 }

@@ -87,6 +87,8 @@ export interface PageApi {
   sentForm(url: string): Promise<SentForm | undefined>;
   /** Resolves once scrolling has come to a stop. */
   scrolled(): Promise<void>;
+  /** Resolves once the element has stopped moving. */
+  still(ref: string): Promise<void>;
   /** Ends any wait, and stops guarding. */
   rest(): void;
 }

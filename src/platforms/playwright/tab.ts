@@ -104,7 +104,10 @@ export class Tab {
     signal.throwIfAborted();
     const { ref } = aim.element;
     const request = { ref, type: next.type, isRecord: targetOf(next)?.record !== undefined };
-    const ready = await this.#frames.channelTo(ref).call("ready", request);
+    const channel = this.#frames.channelTo(ref);
+    // No guard can see a press that strays into a frame of another origin.
+    if (next.type === "click" || next.type === "check") await channel.call("still", ref);
+    const ready = await channel.call("ready", request);
     return typeof ready === "string"
       ? { sighting: { ...sighting, aim: { obstacle: "blocked" } }, background }
       : { sighting, ready, background };

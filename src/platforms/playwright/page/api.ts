@@ -16,6 +16,7 @@ import { keepForms, sentForm } from "./forms.js";
 import { isEndless, loadRest } from "./growth.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
+import { scrolled, stillness } from "./motion.js";
 import { focus, isAssigned, itemAt, pointOn } from "./reach.js";
 import { type PageEyes, Reader } from "./reader.js";
 import { Recorder } from "./recorder.js";
@@ -28,8 +29,6 @@ const GLANCE_MS = 40;
 const FIELD_MS = 1000;
 /** A pause that overruns to this length was held up by the app's own code, so the page was not quiet. */
 const STALL_MS = 200;
-const SCROLL_PAUSE_MS = 40;
-const MAX_SCROLL_MS = 1000;
 
 export class Api implements PageApi {
   readonly #activity = new Activity(() => this.#wake?.());
@@ -52,6 +51,7 @@ export class Api implements PageApi {
   }
 
   readonly sentForm = sentForm;
+  readonly scrolled = scrolled;
 
   observe(): Screen {
     this.rest();
@@ -204,22 +204,9 @@ export class Api implements PageApi {
     return true;
   }
 
-  scrolled(): Promise<void> {
-    return new Promise((resolve) => {
-      const done = (): void => {
-        removeEventListener("scroll", extend, true);
-        resolve();
-      };
-      let timer = nativeSetTimeout(done, MAX_SCROLL_MS);
-      const extend = (): void => {
-        nativeClearTimeout(timer);
-        timer = nativeSetTimeout(done, performance.now() < deadline ? SCROLL_PAUSE_MS : 0);
-      };
-      const deadline = performance.now() + MAX_SCROLL_MS;
-      // The wheel takes effect with a frame.
-      requestAnimationFrame(() => requestAnimationFrame(extend));
-      addEventListener("scroll", extend, true);
-    });
+  async still(ref: string): Promise<void> {
+    const item = this.#screen && (Tree.of(this.#screen).get(ref) as Item | undefined);
+    if (item) await stillness(item);
   }
 
   rest(): void {

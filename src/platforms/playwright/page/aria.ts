@@ -93,15 +93,15 @@ export function isInline(element: Element): boolean {
 
 /** The name that an author gave the element, as opposed to its content. */
 export function givenName(element: HTMLElement, labels?: readonly Element[]): string {
-  return squash(
-    (element.hasAttributes() && ariaName(element)) || (labels && textInAll(labels)) || nativeName(element),
-  );
+  return squash((element.hasAttributes() && ariaName(element)) || (labels && textInAll(labels)) || nativeName(element));
 }
 
 function ariaName(element: HTMLElement): string | undefined {
   const ids = element.getAttribute("aria-labelledby")?.split(/\s+/);
   const referred = ids?.flatMap((id) => (element.getRootNode() as Document).getElementById(id) ?? []);
-  return (referred && textInAll(referred.filter((each) => each !== element))) || element.getAttribute("aria-label")?.trim();
+  return (
+    (referred && textInAll(referred.filter((each) => each !== element))) || element.getAttribute("aria-label")?.trim()
+  );
 }
 
 function textInAll(elements: readonly Element[]): string {

@@ -10,6 +10,13 @@ export function documentIn(element: Element): Document | undefined {
   return element.localName === "iframe" ? ((element as HTMLIFrameElement).contentDocument ?? undefined) : undefined;
 }
 
+/** The window, and those of its frames that it may look into. */
+export function windowsIn(view: Window): Window[] {
+  const frames = Array.from({ length: view.length }, (_, index) => view[index] as Window);
+  // Another origin's window has no prototype to show.
+  return [view, ...frames.filter((frame) => Object.getPrototypeOf(frame) !== null).flatMap(windowsIn)];
+}
+
 /** The children as they are rendered. */
 export function childrenOf(element: Element): Node[] {
   if (element.localName === "slot") return (element as HTMLSlotElement).assignedNodes({ flatten: true });

@@ -2,6 +2,7 @@
 // input is cancelled before the app sees it. This takes the place of waiting for the page to stand still.
 import type { Landing } from "../protocol.js";
 import { nativeSetTimeout } from "./activity.js";
+import { windowsIn } from "./dom.js";
 import type { Item } from "./item.js";
 import { belongsTo } from "./reach.js";
 
@@ -37,11 +38,12 @@ export class Guard {
     this.landed = new Promise((resolve) => {
       this.#settle = resolve;
     });
-    for (const view of new Set([window, item.element.ownerDocument.defaultView])) {
+    // Input that lands in a frame is not seen from the page around it.
+    for (const view of new Set([...windowsIn(window), item.element.ownerDocument.defaultView ?? window])) {
       for (const type of this.#release ? ["change", "blur"] : [])
-        view?.addEventListener(type, this.#onBlur, { capture: true, signal: this.#listening.signal });
+        view.addEventListener(type, this.#onBlur, { capture: true, signal: this.#listening.signal });
       for (const type of EVENTS[input])
-        view?.addEventListener(type, this.#check, { capture: true, signal: this.#listening.signal });
+        view.addEventListener(type, this.#check, { capture: true, signal: this.#listening.signal });
     }
   }
 
