@@ -1,6 +1,6 @@
 // The doer loop, with a fake model on a fake app.
-import { PreactError, secret } from "preact-sdk";
-import { fakeModel } from "preact-sdk/testing";
+import { createAgent, memoryStore, PreactError, secret } from "preact-sdk";
+import { fakeExecutor, fakeModel } from "preact-sdk/testing";
 import { expect, test } from "vitest";
 import { ADD, failed, replayed, shop, start } from "../core/shop.js";
 import { idIn } from "./vendors/listed.js";
@@ -151,6 +151,33 @@ test.each([
     });
   await ask("Globex");
   expect((await ask("Acme Labs")).outputs).toEqual({ answer: "Acme Labs" });
+});
+
+test.each([
+  ["How many customers are there?", "2", "model"],
+  ["Wie viele Kunden gibt es?", "2", "model"],
+  ["How many orders of Globex are late?", "2", "model"],
+  ["How many invoices does Globex have?", "1", "model"],
+  ["What is the sum of all balances?", "$1,200", "model"],
+  ["Is Acme ahead of Globex?", "Yes", "model"],
+  ["How many orders does Globex have?", "2", "cell"],
+  ["What does Globex owe?", "$1,200", "cell"],
+  ["Is Globex active?", "Yes", "cell"],
+])("the answer to %s, which one cell shows as %s, comes next time from the %s", async (goal, text, source) => {
+  const rows = [
+    ["Acme", "7", "5", "$0", "No"],
+    ["Globex", "1", "2", "$1,200", "Yes"],
+  ];
+  const screen = (_, ui) => [
+    ui.heading("Customers"),
+    ui.table(["Customer", "Invoice", "Orders", "Balance", "Active"], rows),
+  ];
+  const model = { doer: playing([call("give_answer", { text })]) };
+  const agent = createAgent({ executor: fakeExecutor({ state: {}, screen }), store: memoryStore(), model });
+  const ask = () => agent.run(goal, { verify: ({ outputs }) => outputs.answer === text });
+  await ask();
+  const { verified, modelCalls } = await ask();
+  expect([verified, modelCalls > 0 ? "model" : "cell"]).toEqual([true, source]);
 });
 
 test("a question does not end without its answer, and a closing remark is not an output", async () => {

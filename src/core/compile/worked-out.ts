@@ -1,18 +1,28 @@
 // Texts that the doer worked out or copied by eye. They will differ next time, so they are never kept.
 import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
+import { labelOf, textOf } from "../locate/labels.js";
 import { CONTROLS, RECORDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
+import type { Tree } from "../locate/tree.js";
 import { piecesOf } from "../route.js";
 import { numberIn } from "../rules.js";
-import { hasWholeWords, mentionsValue, parseTemplate, slotsOf } from "../template.js";
+import type { ScreenElement } from "../screen.js";
+import { hasWholeWords, literal, mentionsValue, parseTemplate, slotsOf } from "../template.js";
 import type { Move } from "./moves.js";
-import type { Wording } from "./wording.js";
+import { Wording } from "./wording.js";
 
 const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d/g;
 const FIGURES = /\d+(?:[.,]\d+)*/g;
 const ARITHMETIC =
   /%|\b(sum|total|average|count|how many|number of|difference|double|twice|half|halve|times|plus|minus|percent|calculate|compute|solve|convert)\b/i;
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+/** What counting or judging comes to, and what many an element shows by chance. */
+const TALLY = new RegExp(`^(?:\\d{1,3}|${NUMBER_WORDS.join("|")}|none|yes|no|true|false)$`, "i");
+/** Words that put a question, and say nothing of what it is about. */
+const ASKING = new Set(
+  `a an the of for in on at to from with by is are was were be do does did has have had there s what which how many much
+  number count tell give show get read find look up me us my our i we please now current currently`.split(/\s+/),
+);
 
 /** Whether the template's fixed words hold a date or a time that the goal does not give. */
 export function holdsDate(template: string, wording: Wording): boolean {
@@ -85,6 +95,22 @@ export function isWorkedOut(text: string, moves: Move[], wording: Wording): bool
   const replacesFigure = Boolean(numberIn(moves.at(-1)?.element?.value ?? ""));
   const mayBeOfValue = figure > 1 && Object.values(wording.values).some((value) => numberIn(value) !== undefined);
   return outputs.length > 0 || replacesFigure || mayBeOfValue || ARITHMETIC.test(wording.fixedText);
+}
+
+/**
+ * Whether an element that shows the answer is where it came from. A count or a sum may match any figure by chance, so the
+ * element's label must be what the goal asks for, and the goal may ask nothing that its record and headings do not say.
+ */
+export function isSourceOf(answer: string, goal: string, tree: Tree, element: ScreenElement): boolean {
+  if (!TALLY.test(answer) && !(/\d/.test(answer) && ARITHMETIC.test(goal))) return true;
+  const asked = wordsOf(goal).filter((word) => !ASKING.has(word));
+  const label = `${labelOf(tree, element) ?? ""} ${element.name}`;
+  const record = tree.closest(element, RECORDS);
+  const headings = tree.withRole("heading").map(({ name }) => name);
+  const shown = new Wording(literal([label, record ? textOf(tree, record) : "", ...headings].join(" ")), {}, []);
+  // To the letter, since the column "Invoice" does not count invoices.
+  const isLabelled = wordsOf(label).some((word) => word !== answer.toLowerCase() && asked.includes(word));
+  return isLabelled && asked.every((word) => shown.mentions(word));
 }
 
 function fixedIn(template: string): string[] {

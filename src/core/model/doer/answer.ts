@@ -1,4 +1,5 @@
 // A model's answer to a question. One that the screen shows becomes a `read`, so that replay gives that day's value.
+import { isSourceOf } from "../../compile/worked-out.js";
 import type { Session } from "../../doer.js";
 import { PreactError } from "../../errors.js";
 import { textOf } from "../../locate/labels.js";
@@ -31,7 +32,9 @@ export async function giveAnswer(
   const showing = tree.screen.elements.filter(
     (each) => squash(textOf(tree, each)) === wanted && !modalOver(tree, each),
   );
-  const [only, ...others] = showing.filter((each) => !tree.children(each).some((child) => showing.includes(child)));
+  const [only, ...others] = showing
+    .filter((each) => !tree.children(each).some((child) => showing.includes(child)))
+    .filter((each) => isSourceOf(wanted, session.goal, tree, each));
   if (only && others.length === 0) await session.act({ type: "read", at: { ref: only.ref }, as: OUTPUT });
   else if (only)
     throw new PreactError(
