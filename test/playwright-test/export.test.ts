@@ -36,7 +36,7 @@ test("a list is written out item by item", () => {
 
 test.each([["hunter22"], [secret("hunter22")]])("a secret is read from the environment, even if it is given", (key) => {
   const source = exportTest(skillOf([fill("{key}")], { key: { type: "secret" } }), { params: { key } });
-  expect(source).toContain("fill(String(process.env.KEY))");
+  expect(source).toContain("String(process.env.KEY)");
   expect(source).not.toContain("hunter22");
 });
 
@@ -51,6 +51,13 @@ test.each([
   ["calls the skill other", { type: "call", intent: "Call", skill: "other" }],
   ["worked out on each run", fill("{@tomorrow|date:YYYY-MM-DD}")],
   ["a card", fill("x", { role: "textbox", record: { role: "generic", depth: 1, has: [{ text: "Ada" }] } })],
+  [
+    "texts apart",
+    fill("x", {
+      role: "textbox",
+      record: { role: "listitem", has: [{ text: "Ada", field: "text 1 of 3", among: ["text 1 of 3", "text 2 of 3"] }] },
+    }),
+  ],
 ])("a skill is refused where a plain test would be wrong: %s", (why, step) => {
   expect(() => exportTest(skillOf([step]))).toThrow(
     expect.objectContaining({ code: "unsupported", message: expect.stringContaining(why) }),

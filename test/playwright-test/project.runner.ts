@@ -37,6 +37,13 @@ async function runIn(cwd, args, env) {
   );
 }
 
+const unpacked = (name, bytes) =>
+  name.endsWith(".zip")
+    ? Object.entries(unzipSync(bytes)).flatMap(([inner, content]) => unpacked(`${name}/${inner}`, content))
+    : [{ name, text: strFromU8(bytes) }];
+const recordsIn = (cwd) =>
+  globSync("{results,blob-report}/**/*.*", { cwd }).flatMap((name) => unpacked(name, readFileSync(join(cwd, name))));
+
 const problemsOf = (results) => Object.values(results).map(({ status, error }) => error?.message ?? status);
 
 test("the fixture learns on two workers, then replays in CI and changes nothing", async () => {
@@ -79,13 +86,7 @@ test("no secret reaches a report, a trace, a picture or the notes on a failure",
   const results = await runIn(folder, ["secrets"], env);
   expect(problemsOf(results)).toEqual(["passed", "Error: on purpose", expect.stringContaining("alert"), "passed"]);
 
-  const unpacked = (name, bytes) =>
-    name.endsWith(".zip")
-      ? Object.entries(unzipSync(bytes)).flatMap(([inner, content]) => unpacked(`${name}/${inner}`, content))
-      : [{ name, text: strFromU8(bytes) }];
-  const files = globSync("{results,blob-report}/**/*.*", { cwd: folder }).flatMap((name) =>
-    unpacked(name, readFileSync(join(folder, name))),
-  );
+  const files = recordsIn(folder);
   const having = (pattern) => files.filter(({ text }) => pattern.test(text)).map(({ name }) => name);
   expect(having(/Tr0ub4dor|Zq81x77Kp/)).toEqual([]);
   const pictures = files.filter(({ name, text }) => /\.(png|jpeg)$/.test(name) && text.length > 200);
@@ -156,4 +157,50 @@ test("exported tests pass, do the task with new values, and fail where the recor
   write("missing", exportTest(refund, { params: { customer: "Corvid" } }));
   const [missing] = Object.values(await runIn(folder, ["exported-missing", "--timeout=8000"], {}));
   expect([missing.status, home.state()]).toEqual(["timedOut", before]);
+});
+
+test("an exported test takes a value only from its own field, and keeps its secret out of the reports", async () => {
+  const folder = newProject();
+  const button = (id) => `<button onclick="save(['${id}', $('#key').value])">Pay</button>`;
+  const list = (item) => (rows) =>
+    `<ul>${rows.map((row) => `<li>${item(...row)} ${button(row[0])}</li>`).join("")}</ul>`;
+  const cells = (rows) => rows.map(([a, b]) => `<tr><td>${a}<td>${b}<td>${button(a)}`).join("");
+  const layouts = {
+    headers: (rows) => `<table><tr><th>Customer <i aria-hidden=true>▲</i><th>Reseller<th>Action${cells(rows)}</table>`,
+    cells: (rows) => `<table>${cells(rows)}</table>`,
+    labels: list((a, b) => `<div>Customer:</div><div>${a}</div><div>Reseller:</div><div>${b}</div>`),
+    classes: list((a, b) => `<div class=customer>${a}</div><div class=reseller>${b}</div>`),
+  };
+  const apps = [];
+  for (const [name, layout] of Object.entries(layouts)) {
+    const rows = [
+      ["Acme", "Initech"],
+      ["Globex", "Acme"],
+    ];
+    const app = await open(`<label>Password <input type=password id=key></label>${layout(rows)}`);
+    await app.learn("Pay {customer}", { customer: "Acme", password: secret("hunter22") }, async (hands) => {
+      await hands.fill("#key", "{password}");
+      await hands.click("button[onclick*=Acme]");
+    });
+    const [skill] = await app.agent.skills.list();
+    for (const customer of ["Acme", "Initech"]) {
+      const source = exportTest(skill, { params: { customer } }).replace('test("', `test("${name}: `);
+      writeFileSync(join(folder, `fields-${name}-${customer}.spec.ts`), source);
+    }
+    app.saved.length = 0;
+    apps.push(app);
+  }
+  writeFileSync(
+    join(folder, "playwright.config.ts"),
+    readFileSync(join(folder, "playwright.config.ts"), "utf8").replace(
+      "use: {",
+      "expect: { timeout: 1500 }, use: { actionTimeout: 1500,",
+    ),
+  );
+
+  const results = await runIn(folder, ["fields"], { PASSWORD: "Zq81x77Kp" });
+  expect(apps.map(({ saved }) => saved)).toEqual(Array(4).fill([["Acme", "Zq81x77Kp"]]));
+  for (const [title, { status }] of Object.entries(results))
+    expect(status).toBe(/Acme/.test(title) ? "passed" : "failed");
+  expect(recordsIn(folder).flatMap(({ name, text }) => (text.includes("Zq81x77Kp") ? name : []))).toEqual([]);
 });

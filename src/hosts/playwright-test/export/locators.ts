@@ -1,24 +1,43 @@
 // Targets as Playwright locators. Those are strict, so a test stops where several elements fit, as a replay does.
-import { DIALOGS, MESSAGES, RECORDS, TEXT_FIELDS } from "../../../core/locate/roles.js";
+import { SEPARATOR } from "../../../core/locate/records.js";
+import { CELLS, DIALOGS, MESSAGES, RECORDS, TEXT_FIELDS } from "../../../core/locate/roles.js";
 import type { Container, RecordIdentity, Target } from "../../../core/skill.js";
-import { fill, slotsOf } from "../../../core/template.js";
+import { fill, literal, slotsOf } from "../../../core/template.js";
 import { hasWildcard, quote, type Texts, unexportable } from "./texts.js";
 
 const PADDING = String.raw`\s*`;
 const MAX_NAME_WORDS = 4;
+const NEXT = "xpath=following::*[1]";
+/** In a record, `{*}` is one piece of data, or "Acme, Inc., Leeds" would pass for Acme's "{name}, {*}". */
+const ONE_PIECE = `(?:(?!${SEPARATOR.source}).)*`;
 const NEXT_FIELD = "xpath=following::*[self::input or self::select or self::textarea][1]";
+/** The fields that `fieldOf` gives where a text has no column header. */
+const PLACE = /^(\w+) (\d+) of \d+$/;
+const CLASSES = /^\.[\w-]/;
+
+/** A cell counts only if its row has as many cells on each side as the header has. */
+const CELL_UNDER = `/** The cell of a row that is under this column header. */
+const cellUnder = (name: string) => {
+  const table = 'ancestor::*[self::table or @role="table" or @role="grid" or @role="treegrid"][1]';
+  const isNamed = \`normalize-space()="\${name}" or .//text()[normalize-space()="\${name}"] or @aria-label="\${name}"\`;
+  const header = \`\${table}//*[self::th or @role="columnheader"][\${isNamed}]\`;
+  const isLevel = (side: string) => \`[count(\${side}-sibling::*) = count(\${header}/\${side}-sibling::*)]\`;
+  return page.locator(\`xpath=./*[\${header}]\${isLevel("preceding")}\${isLevel("following")}\`);
+};`;
 
 export class Locators {
   readonly #texts: Texts;
   /** The rows and dialogs that several steps share, by their code. */
   readonly #names = new Map<string, string>();
+  #hasColumns = false;
 
   constructor(texts: Texts) {
     this.#texts = texts;
   }
 
   get declarations(): string[] {
-    return [...this.#names].map(([code, name]) => `const ${name} = ${code};`);
+    const named = [...this.#names].map(([code, name]) => `const ${name} = ${code};`);
+    return this.#hasColumns ? [CELL_UNDER, ...named] : named;
   }
 
   of(target: Target): string {
@@ -51,7 +70,7 @@ export class Locators {
     if (record || name || !(TEXT_FIELDS.has(role) || role === "text")) {
       throw unexportable(`it finds a ${role} by the column or text "${label}", which Playwright's locators cannot`);
     }
-    return `${this.#byText(scope, label)}.locator(${quote(role === "text" ? "xpath=following::*[1]" : NEXT_FIELD)})`;
+    return `${this.#byText(scope, label)}.locator(${quote(role === "text" ? NEXT : NEXT_FIELD)})`;
   }
 
   #container({ role, name }: Container): string {
@@ -68,13 +87,35 @@ export class Locators {
 
   #record(place: string, { role, depth, has }: RecordIdentity): string {
     if (depth) throw unexportable("it picks a card that has no role, which Playwright's locators cannot do safely");
-    const filters = has.map(({ text, anyCase }) => {
-      const shown = anyCase ? `page.getByText(${this.#texts.pattern(text, PADDING)}i)` : this.#byText("page", text);
+    const filters = has.map((key) => {
+      const { text, anyCase } = key;
+      const field = this.#field(key);
+      const shown =
+        anyCase || hasWildcard(text)
+          ? `${field}.getByText(${this.#texts.pattern(text, PADDING, ONE_PIECE)}${anyCase ? "i" : ""})`
+          : this.#byText(field, text);
       return `\n  .filter({ has: ${shown} })`;
     });
     const code = this.#byRole(place, role, undefined) + filters.join("");
     const fixed = has.flatMap(({ text }) => (slotsOf(text).length > 0 ? [] : text));
     return this.#declare(`${fixed.join(" ")} ${role}`, code);
+  }
+
+  /** The part of a record in which a text must be, so that a customer's name is not found as a reseller's. */
+  #field({ field, among }: RecordIdentity["has"][number]): string {
+    if (field === undefined) return "page";
+    if (field === "heading") return this.#byRole("page", field, undefined);
+    if (field.endsWith(":")) return `${this.#byText("page", literal(field))}.locator(${quote(NEXT)})`;
+    if (CLASSES.test(field)) return `page.locator(${this.#css("class", literal(field.slice(1)))})`;
+    const [, role, place] = PLACE.exec(field) ?? [];
+    if (role === undefined && !field.includes('"')) {
+      this.#hasColumns = true;
+      return `cellUnder(${quote(field)})`;
+    }
+    if (role !== undefined && CELLS.has(role)) return `page.locator(${quote(`xpath=./*[${Number(place)}]`)})`;
+    // With no other text like it in the record, there is nothing to take it for.
+    if (!among) return "page";
+    throw unexportable(`it tells a record's texts apart by "${field}", which Playwright's locators cannot`);
   }
 
   #css(key: string, template: string): string {

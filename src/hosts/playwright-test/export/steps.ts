@@ -94,9 +94,12 @@ export class StepWriter {
         return `await ${at(step.target)}.click(${options === "{}" ? "" : options});`;
       }
       case "fill":
-        return `await ${at(step.target)}.fill(${text(step.text)});`;
-      case "type":
-        return `await ${step.target ? `${at(step.target)}.pressSequentially` : "page.keyboard.type"}(${text(step.text)});`;
+      case "type": {
+        const field = step.target ? at(step.target) : 'page.locator(":focus")';
+        if (this.texts.hasSecret(step.text)) return enterUnlisted(field, text(step.text), step.type === "fill");
+        const typing = step.target ? `${field}.pressSequentially` : "page.keyboard.type";
+        return `await ${step.type === "fill" ? `${field}.fill` : typing}(${text(step.text)});`;
+      }
       case "key":
         return `await ${step.target ? at(step.target) : "page.keyboard"}.press(${quote(step.keys)});`;
       case "select":
@@ -156,13 +159,21 @@ export class StepWriter {
       return [`await expect(${subject}).toHaveAttribute("aria-selected", "${fact.selected}");`];
     const value = this.texts.matching(fact.value ?? "");
     // A failure would print the secret.
-    if (value.includes("process.env")) return [];
+    if (this.texts.hasSecret(fact.value ?? "")) return [];
     if (target.role !== "combobox") return [`await expect(${subject}).toHaveValue(${value});`];
     const shown = "(field: HTMLSelectElement) => field.selectedOptions?.[0]?.label ?? field.value";
     return [
       `await expect\n  .poll(() => ${subject}.evaluate(${shown}))\n  .${value[0] === "/" ? "toMatch" : "toBe"}(${value});`,
     ];
   }
+}
+
+/** Playwright's reports quote what its own calls type. */
+function enterUnlisted(field: string, text: string, replaces: boolean): string[] {
+  return [
+    `await ${field}.${replaces ? "clear" : "focus"}();`,
+    `await ${field}.evaluate((field, text) => field.ownerDocument.execCommand("insertText", false, text), ${text});`,
+  ];
 }
 
 function anyShown([first, ...others]: string[]): string {

@@ -18,6 +18,14 @@ export interface ExportOptions {
 
 const optionsSchema = z.strictObject({ params: z.looseObject({}).optional(), start: z.string().min(1).optional() });
 
+const NO_RECORDS = `// Traces, pictures and the notes on a failure would show the secrets.
+test.use({ trace: "off", screenshot: "off", video: "off" });
+test.afterEach(async ({ context }, { errors }) => {
+  for (const error of errors) Object.assign(error, { errorContext: undefined });
+  for (const page of context.pages()) await page.close();
+});
+`;
+
 /** The source of a `.spec.ts` file. Throws `unsupported` for a skill that a plain test could not do faithfully. */
 export function exportTest(skill: Skill, options: ExportOptions = {}): string {
   check(optionsSchema, options, "options for exportTest");
@@ -38,6 +46,7 @@ export function exportTest(skill: Skill, options: ExportOptions = {}): string {
   const writer = new StepWriter(Object.fromEntries(plain.map((name) => [name, [params[name]].flat().map(String)])));
   const secretChecks = secrets.map((name) => {
     const variable = name.replace(/\W/g, "_").toUpperCase();
+    writer.texts.secrets.add(name);
     writer.texts.variables.set(name, `String(process.env.${variable})`);
     return `expect(process.env.${variable}, "Set ${variable} in the environment").toBeTruthy();`;
   });
@@ -54,6 +63,7 @@ export function exportTest(skill: Skill, options: ExportOptions = {}): string {
     `// Exported from the skill ${id.replace(/[^\w-]/g, "")}, version ${Number(version)}.`,
     'import { expect, test } from "@playwright/test";',
     "",
+    ...(secrets.length > 0 ? [NO_RECORDS] : []),
     block(`test(${quote(fill(phrasings[0]?.text ?? id, values))}, async ({ page }) => {`, [body], "});\n"),
   ].join("\n");
 }

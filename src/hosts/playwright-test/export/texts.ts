@@ -1,9 +1,9 @@
 // A skill's templates as JavaScript. Text enters the code only here, and only as a literal.
 import { PreactError } from "../../../core/errors.js";
 import type { Values } from "../../../core/params.js";
-import { escapeRegExp, isWildcard, type Part, parseTemplate } from "../../../core/template.js";
+import { escapeRegExp, isWildcard, type Part, parseTemplate, slotsOf } from "../../../core/template.js";
 
-const WILDCARDS: Record<string, string> = { "#": String.raw`\d+([.,:/-]\d+)*`, "*": ".*" };
+const NUMBER = String.raw`\d+([.,:/-]\d+)*`;
 
 export function quote(text: string): string {
   // JSON leaves these two as they are, and they would end a line.
@@ -25,17 +25,22 @@ export class Texts {
   values: Values = {};
   /** The code for each slot that has its value only when the test runs: a secret, or what a step has read. */
   readonly variables = new Map<string, string>();
+  readonly secrets = new Set<string>();
+
+  hasSecret(template: string): boolean {
+    return slotsOf(template).some((slot) => this.secrets.has(slot));
+  }
 
   string(template: string): string {
     const pieces = this.#parts(template).map((part) => ("text" in part ? quote(part.text) : this.#variable(part.slot)));
     return pieces.join(" + ") || quote("");
   }
 
-  /** A regular expression for the whole of a text. */
-  pattern(template: string, padding = ""): string {
+  /** A regular expression for the whole of a text. `anything` is what `{*}` stands for. */
+  pattern(template: string, padding = "", anything = ".*"): string {
     const pieces = this.#parts(template).map((part) => {
       if ("text" in part) return escapeRegExp(part.text);
-      if (isWildcard(part.slot)) return WILDCARDS[part.slot];
+      if (isWildcard(part.slot)) return part.slot === "#" ? NUMBER : anything;
       throw unexportable(`it looks for {${part.slot}} inside a longer text`);
     });
     return String(new RegExp(`^${padding}${pieces.join("")}${padding}$`));
