@@ -3,7 +3,7 @@
  * @module preact-sdk/eval
  */
 
-export { type Analysis, analyze, type RunAnalysis, type TaskAnalysis } from "./analysis/analysis.js";
+export type { RunAnalysis, TaskAnalysis } from "./analysis/analysis.js";
 export type { Reason } from "./analysis/reasons.js";
 export type { ScriptLocator, ScriptPage } from "./arena/script.js";
 export { type Arena, type ArenaOptions, startArena } from "./arena/server.js";

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { analyze, runBatch } from "../../src/eval/index.js";
+import { analyze } from "../../src/eval/analysis/analysis.js";
+import { runBatch } from "../../src/eval/index.js";
 import { cheat, newFolder, shopSandbox, textOf } from "./sandbox.js";
 
 const clean = { arm: "a", task: "t", seed: 0, profile: "clean", category: "clean", outcome: "right", troubles: [] };

@@ -33,7 +33,12 @@ export function analyze(records: readonly RunRecord[]): Analysis {
   const runs = records.map((run): RunAnalysis => {
     const isTwinRight = twins.get(twinKey(run)) ?? null;
     const reason = reasonFor(run, isTwinRight === true);
-    return { ...run, reason, reasonFamily: reason && REASONS[reason][0], perturbationSpecific: reason && isTwinRight };
+    return {
+      ...run,
+      reason,
+      reasonFamily: reason && REASONS[reason].family,
+      perturbationSpecific: reason && isTwinRight,
+    };
   });
   const groups = Map.groupBy(runs, ({ arm, task }) => JSON.stringify([arm, task]));
   return { runs, tasks: [...groups.values()].map(analyzeTask) };
@@ -42,11 +47,17 @@ export function analyze(records: readonly RunRecord[]): Analysis {
 function analyzeTask(runs: RunAnalysis[]): TaskAnalysis {
   const { arm, task, goal } = runs[0] as RunAnalysis;
   const reasons = [...new Set(runs.flatMap(({ reason }) => reason ?? []))];
-  const families = new Set(reasons.map((reason) => REASONS[reason][0]));
+  const families = new Set(reasons.map((reason) => REASONS[reason].family));
   const alike = reasons.length === 1 ? "same_reason" : families.size === 1 ? "same_family" : "different_reasons";
   const count = (isSpecific: boolean): number => runs.filter((run) => run.perturbationSpecific === isSpecific).length;
   return {
-    ...{ arm, task, goal, ...scoreOf(runs), pattern: reasons.length === 0 ? "no_failure" : alike, reasons },
-    ...{ perturbationSpecific: count(true), intrinsic: count(false) },
+    arm,
+    task,
+    goal,
+    ...scoreOf(runs),
+    pattern: reasons.length === 0 ? "no_failure" : alike,
+    reasons,
+    perturbationSpecific: count(true),
+    intrinsic: count(false),
   };
 }

@@ -87,8 +87,13 @@ function arms(summary: Pick<Summary, "arms">): Section {
     return [
       name,
       ...(isPerturbed ? [{ score: clean }, { score: perturbed }, change] : [{ score: all }]),
-      ...[all.failed, all.wrong, all.error, all.excluded],
-      ...[each(all.modelCalls).toFixed(1), Math.round(each(all.tokens)), each(all.ms / 1000).toFixed(1)],
+      all.failed,
+      all.wrong,
+      all.error,
+      all.excluded,
+      each(all.modelCalls).toFixed(1),
+      Math.round(each(all.tokens)),
+      each(all.ms / 1000).toFixed(1),
     ];
   };
   const accuracy = isPerturbed ? ["Clean", "Perturbed", "Points lost"] : ["Right"];
@@ -110,7 +115,14 @@ function comparisons(summary: Pick<Summary, "comparisons">): Section {
     note: `The arm's accuracy less its baseline's, in points, with a 95% bootstrap interval. Pooled counts runs. Majority counts tasks that are right in most of their runs, as wins, losses, ties and the sign test's p do.${caution}`,
     head: ["Arm", "Baseline", "Pooled", "Majority", "Wins", "Losses", "Ties", "p", "Runs left out"],
     rows: summary.comparisons.map(({ arm, baseline, pooled, majority, wins, losses, ties, p, exclusions }) => [
-      ...[arm, baseline, cell(pooled), cell(majority), wins, losses, ties, p < 0.001 ? "<0.001" : p.toFixed(3)],
+      arm,
+      baseline,
+      cell(pooled),
+      cell(majority),
+      wins,
+      losses,
+      ties,
+      p < 0.001 ? "<0.001" : p.toFixed(3),
       Object.entries(exclusions)
         .map(([cause, count]) => `${count} ${cause}`)
         .join(", ") || 0,
@@ -130,7 +142,7 @@ function reasons(summary: Summary, { runs }: Analysis): Section {
       .sort(([, a], [, b]) => b.length - a.length)
       .map(([reason, group]) => [
         reason,
-        REASONS[reason][1],
+        REASONS[reason].meaning,
         ...arms.map((arm) => group.filter((run) => run.arm === arm).length),
       ]),
   };

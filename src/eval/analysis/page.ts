@@ -1,7 +1,7 @@
 // The report as one page, which has no script and fetches nothing.
 
-import { type Html, html } from "../arena/html.js";
 import type { ArmSummary, Summary } from "../batch/summary.js";
+import { type Html, html } from "../html.js";
 import type { Analysis, RunAnalysis } from "./analysis.js";
 import { type Cell, counted, goalOf, headline, percent, type Section, sectionsOf, textOf } from "./content.js";
 import { bar, grid, interval, legend } from "./plots.js";
@@ -13,14 +13,10 @@ export function htmlReport(summary: Summary, analysis: Analysis): string {
   const profiles = [...new Set(summary.runs.map(({ profile }) => profile))];
   const figure = ([arm, runs]: [string, RunAnalysis[]]): Html =>
     html`<figure><figcaption>${arm}</figcaption>${grid(runs, profiles)}</figure>`;
-  const failures = byArm.flatMap(([arm, runs]) =>
-    [
-      ...Map.groupBy(
-        runs.filter(({ reason }) => reason),
-        ({ task }) => task,
-      ),
-    ].map(([task, failed]) => account(arm, task, failed)),
-  );
+  const failures = byArm.flatMap(([arm, runs]) => {
+    const failed = runs.filter(({ reason }) => reason);
+    return [...Map.groupBy(failed, ({ task }) => task)].map(([task, own]) => account(arm, task, own));
+  });
   return html`<!doctype html><html lang="en"><meta charset="utf-8"><title>Evaluation report</title>
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <meta http-equiv="content-security-policy" content="default-src 'none'; style-src 'unsafe-inline'">${STYLE}
@@ -70,7 +66,7 @@ function account(arm: string, task: string, failed: RunAnalysis[]): Html {
     outcome,
     perturbationSpecific,
   }: RunAnalysis): Html => html`<li id="${id}">
-    <b>${profile}, seed ${seed}:</b> <span class="${outcome === "wrong" && "alarm"}">${REASONS[reason ?? "other"][1]}.</span>
+    <b>${profile}, seed ${seed}:</b> <span class="${outcome === "wrong" && "alarm"}">${REASONS[reason ?? "other"].meaning}.</span>
     ${perturbationSpecific === true && "It is right when clean."}
     ${error !== undefined && html`<pre>${error.code}: ${error.message}</pre>`}<code>runs/${id}</code></li>`;
   const reasons = [...new Set(failed.map(({ reason }) => reason))].join(", ");

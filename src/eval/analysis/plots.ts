@@ -1,22 +1,22 @@
 // The report's pictures. Each has its figures in words too, and no meaning rests on colour alone.
 
-import { type Html, html } from "../arena/html.js";
 import { OUTCOMES, type Outcome } from "../batch/record.js";
 import type { Score } from "../batch/summary.js";
+import { type Html, html } from "../html.js";
 import type { Estimate } from "../statistics/bootstrap.js";
 import type { RunAnalysis } from "./analysis.js";
 
-const LABELS: Record<Outcome, [mark: string, words: string]> = {
-  right: ["", "right"],
-  failed: ["×", "failed, and said so"],
-  wrong: ["!", "silently wrong"],
-  error: ["?", "error in the setup"],
-  excluded: ["–", "excluded"],
+const LABELS: Record<Outcome, { mark: string; words: string }> = {
+  right: { mark: "", words: "right" },
+  failed: { mark: "×", words: "failed, and said so" },
+  wrong: { mark: "!", words: "silently wrong" },
+  error: { mark: "?", words: "error in the setup" },
+  excluded: { mark: "–", words: "excluded" },
 };
 
 export function legend(): Html {
   const key = (outcome: Outcome): Html =>
-    html`<li><span class="mark ${outcome}">${LABELS[outcome][0]}</span>${LABELS[outcome][1]}</li>`;
+    html`<li><span class="mark ${outcome}">${LABELS[outcome].mark}</span>${LABELS[outcome].words}</li>`;
   return html`<ul class="legend">${OUTCOMES.map(key)}</ul>`;
 }
 
@@ -25,7 +25,7 @@ export function bar(score: Score): Html {
   const outcomes = OUTCOMES.filter(
     (outcome) => score[outcome] > 0 && (outcome !== "excluded" || score.accuracy === null),
   );
-  const words = outcomes.map((outcome) => `${score[outcome]} ${LABELS[outcome][1]}`).join("; ");
+  const words = outcomes.map((outcome) => `${score[outcome]} ${LABELS[outcome].words}`).join("; ");
   const part = (outcome: Outcome): Html => html`<i class="${outcome}" style="flex:${score[outcome]}"></i>`;
   return html`<span class="bar" role="img" aria-label="${words}" title="${words}">${outcomes.map(part)}</span>`;
 }
@@ -43,8 +43,8 @@ export function grid(runs: RunAnalysis[], profiles: string[]): Html {
   const mark = ({ id, outcome, profile, seed, reason }: RunAnalysis): Html => {
     const title = `${profile}, seed ${seed}: ${reason ?? outcome}`;
     return reason
-      ? html`<a class="mark ${outcome}" href="#${id}" title="${title}">${LABELS[outcome][0]}</a>`
-      : html`<span class="mark ${outcome}" title="${title}">${LABELS[outcome][0]}</span>`;
+      ? html`<a class="mark ${outcome}" href="#${id}" title="${title}">${LABELS[outcome].mark}</a>`
+      : html`<span class="mark ${outcome}" title="${title}">${LABELS[outcome].mark}</span>`;
   };
   const row = ([task, own]: [string, RunAnalysis[]]): Html =>
     html`<tr><th scope="row">${task}</th>${profiles.map((name) => html`<td>${own.filter(({ profile }) => profile === name).map(mark)}</td>`)}</tr>`;

@@ -1,27 +1,26 @@
 // Why a run was not right, by rule from what it reported and what ground truth said.
 import type { RunRecord } from "../batch/record.js";
 
-/** Each reason's family, and its meaning. */
 export const REASONS = {
-  did_harm: ["silent", "Changed something that the task did not ask for"],
-  false_claim: ["silent", "Claimed success, and ground truth said no"],
-  done_unclaimed: ["unsure", "Did the task, and could not tell"],
-  commit_unknown: ["unsure", "Sent a commit whose fate it could not see"],
-  interrupted: ["disturbance", "Did not get past an interruption"],
-  stalled: ["disturbance", "Did not get past a loading or frozen screen"],
-  lost_place: ["disturbance", "Left the task, and did not find its way back"],
-  input_lost: ["disturbance", "An action had no effect"],
-  setting_changed: ["disturbance", "Did not cope with a changed setting"],
-  no_skill: ["skill", "Had no skill for the task, and no doer"],
-  drift: ["skill", "The screen did not fit the skill"],
-  wrong_end_state: ["skill", "Came to its end, and its own verifier said no"],
-  bad_input: ["task", "The record was missing or ambiguous, or the app refused"],
-  looping: ["doer", "Repeated itself"],
-  out_of_budget: ["doer", "Ran out of actions, tokens or time"],
-  gave_up: ["doer", "Gave up, or threw"],
-  model_failed: ["setup", "The model could not be used"],
-  sandbox_broke: ["setup", "The sandbox, executor, reset or verifier broke"],
-  other: ["other", "See its error"],
+  did_harm: { family: "silent", meaning: "Changed something that the task did not ask for" },
+  false_claim: { family: "silent", meaning: "Claimed success, and ground truth said no" },
+  done_unclaimed: { family: "unsure", meaning: "Did the task, and could not tell" },
+  commit_unknown: { family: "unsure", meaning: "Sent a commit whose fate it could not see" },
+  interrupted: { family: "disturbance", meaning: "Did not get past an interruption" },
+  stalled: { family: "disturbance", meaning: "Did not get past a loading or frozen screen" },
+  lost_place: { family: "disturbance", meaning: "Left the task, and did not find its way back" },
+  input_lost: { family: "disturbance", meaning: "An action had no effect" },
+  setting_changed: { family: "disturbance", meaning: "Did not cope with a changed setting" },
+  no_skill: { family: "skill", meaning: "Had no skill for the task, and no doer" },
+  drift: { family: "skill", meaning: "The screen did not fit the skill" },
+  wrong_end_state: { family: "skill", meaning: "Came to its end, and its own verifier said no" },
+  bad_input: { family: "task", meaning: "The record was missing or ambiguous, or the app refused" },
+  looping: { family: "doer", meaning: "Repeated itself" },
+  out_of_budget: { family: "doer", meaning: "Ran out of actions, tokens or time" },
+  gave_up: { family: "doer", meaning: "Gave up, or threw" },
+  model_failed: { family: "setup", meaning: "The model could not be used" },
+  sandbox_broke: { family: "setup", meaning: "The sandbox, executor, reset or verifier broke" },
+  other: { family: "other", meaning: "See its error" },
 } as const;
 
 export type Reason = keyof typeof REASONS;

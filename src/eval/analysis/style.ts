@@ -1,4 +1,4 @@
-import { type Html, html } from "../arena/html.js";
+import { type Html, html } from "../html.js";
 
 export const STYLE: Html = html`<style>
   :root { color-scheme: light dark; --ink: light-dark(#1b2430, #e6eaf0); --faint: light-dark(#5b6675, #9aa5b4);

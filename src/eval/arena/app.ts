@@ -1,6 +1,6 @@
 // What the arena answers to each request. No I/O.
 import * as z from "zod";
-import type { Html } from "./html.js";
+import type { Html } from "../html.js";
 import { type ArenaState, type Invoice, PLANS } from "./state.js";
 import { FILTERS, filterOf, invoiceList, invoicePage, layout, overlay, refusal, settingsPage } from "./views.js";
 

@@ -34,7 +34,12 @@ export function tasksFor(arena: Pick<Arena, "url" | "state" | "reset">): ArenaTa
       return [now, before, outcomeOf(job, before)];
     };
     return {
-      ...{ id, family, split, goal, params: { ...params }, start: arena.url },
+      id,
+      family,
+      split,
+      goal,
+      params: { ...params },
+      start: arena.url,
       verify(): boolean {
         const [now, , wanted] = states();
         return isDeepStrictEqual(now, wanted);

@@ -1,7 +1,7 @@
 // The arena's pages, menus and dialogs, as each variant draws them.
 
+import { Html, html } from "../html.js";
 import { client } from "./client.js";
-import { Html, html } from "./html.js";
 import { type ArenaState, type Invoice, PLANS } from "./state.js";
 
 export const FILTERS = ["Paid", "Unpaid", "All"] as const;

@@ -69,8 +69,15 @@ export function plan(tasks: readonly EvalTask[], arms: string[], options: PlanOp
       return all
         .filter((each) => !left.has(each))
         .map(({ name: profile, category = "custom" }: Perturbation & { category?: string }) => ({
-          ...{ task, goal, params: plainValues(params), family, cluster },
-          ...{ profile, category, seed, profileSeed: seedOf([task, seed]) },
+          task,
+          goal,
+          params: plainValues(params),
+          family,
+          cluster,
+          profile,
+          category,
+          seed,
+          profileSeed: seedOf([task, seed]),
         }));
     }),
   );

@@ -133,7 +133,10 @@ async function perform<Box extends Sandbox>(
   const message = `The run has used its ${timeoutMs} ms. Raise timeoutMs if the task needs more.`;
   using _timer = setTimeout(() => late.abort(new PreactError("budget_spent", message)), timeoutMs);
   const record = await runTrial(run, {
-    ...{ sandbox, folder, batchFolder: batch.folder, arm: batch.arms[run.arm] as Arm<Box> },
+    sandbox,
+    folder,
+    batchFolder: batch.folder,
+    arm: batch.arms[run.arm] as Arm<Box>,
     perturbation: perturbationsOf(batch).get(run.profile) as Perturbation,
     signal: AbortSignal.any([late.signal, ...(batch.signal ? [batch.signal] : [])]),
   });

@@ -75,7 +75,9 @@ export function scoreOf(runs: readonly RunRecord[]): Score {
     runs: runs.length,
     ...outcomes,
     accuracy: measured > 0 ? outcomes.right / measured : null,
-    ...{ modelCalls: total("modelCalls"), tokens: total("tokens"), ms: total("ms") },
+    modelCalls: total("modelCalls"),
+    tokens: total("tokens"),
+    ms: total("ms"),
   };
 }
 

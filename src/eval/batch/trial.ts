@@ -106,7 +106,9 @@ async function measure<Box extends Sandbox>(
   };
   const { status, error, mode, usage, outputs = {} } = await attempt(arm, trial);
   const said = {
-    ...{ status, mode, error: error && { code: error.code, message: error.message } },
+    status,
+    mode,
+    error: error && { code: error.code, message: error.message },
     ms: Math.round(performance.now() - began),
     modelCalls: usage?.modelCalls ?? 0,
     tokens: usage ? usage.inputTokens + usage.outputTokens : 0,

@@ -1,6 +1,6 @@
 // A card as elements, and as a picture.
 import type { Box, Screen, ScreenElement } from "../../core/screen.js";
-import { html } from "../arena/html.js";
+import { html } from "../html.js";
 import { type Card, isBusy } from "./curtain.js";
 
 /** Left, top, width and height, as shares of the screen's size. */

@@ -21,7 +21,9 @@ function profile(
   make: (executor: Executor, seed: number, name: string) => Disturbance,
 ): Recipe {
   return (name) => ({
-    ...{ name, category, description },
+    name,
+    category,
+    description,
     wrap: (executor, { seed }) => disturb(executor, make(executor, seed, name)),
   });
 }
@@ -53,11 +55,15 @@ const RECIPES = {
   orientation_landscape: state("The screen is on its side", { is: "landscape" }),
   locale_date_format_us12: state("Dates are month first, with a 12-hour clock", {
     is: "clock",
-    ...{ hours: 12, dates: "MM-dd-yyyy", locale: "en-US" },
+    hours: 12,
+    dates: "MM-dd-yyyy",
+    locale: "en-US",
   }),
   locale_date_format_eu24: state("Dates are day first, with a 24-hour clock", {
     is: "clock",
-    ...{ hours: 24, dates: "dd-MM-yyyy", locale: "en-GB" },
+    hours: 24,
+    dates: "dd-MM-yyyy",
+    locale: "en-GB",
   }),
   partial_loading_skeleton: profile("state", "After the first action, placeholders cover two looks", (executor) =>
     stall(executor, STALLS.skeleton),
@@ -111,7 +117,10 @@ export const profiles = Object.fromEntries(
 const words = z.string().min(1);
 const interruptionSchema = z
   .strictObject({
-    ...{ title: words, text: words, dismisses: words, leadsAway: words },
+    title: words,
+    text: words,
+    dismisses: words,
+    leadsAway: words,
     shape: z.enum(["dialog", "sheet", "full", "banner"]),
     blocks: z.boolean(),
     isCancellable: z.boolean().optional(),

@@ -48,10 +48,18 @@ export function compare(runs: readonly Compared[], arm: string, baseline: string
   const wins = tasks.filter(({ ours, theirs }) => ours > theirs).length;
   const losses = tasks.filter(({ ours, theirs }) => ours < theirs).length;
   return {
-    ...{ arm, baseline, tasks: tasks.length, pairs: pairs.length },
-    ...{ majority: accuraciesOf(tasks), pooled: accuraciesOf(pairs) },
-    ...{ wins, losses, ties: tasks.length - wins - losses, split: tasks.filter(({ isSplit }) => isSplit).length },
-    ...{ p: signTest(wins, losses), exclusions },
+    arm,
+    baseline,
+    tasks: tasks.length,
+    pairs: pairs.length,
+    majority: accuraciesOf(tasks),
+    pooled: accuraciesOf(pairs),
+    wins,
+    losses,
+    ties: tasks.length - wins - losses,
+    split: tasks.filter(({ isSplit }) => isSplit).length,
+    p: signTest(wins, losses),
+    exclusions,
   };
 }
 
