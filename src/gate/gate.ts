@@ -1,4 +1,6 @@
+import { hasCondition } from "../core/compile/wording.js";
 import type { Candidate, Gate, Ruling } from "../core/gate.js";
+import { allSteps } from "../core/step.js";
 import { findingsIn } from "./audit.js";
 import { lint, lintLesson } from "./lint.js";
 
@@ -19,6 +21,8 @@ async function prove({ skill, lessons, values, evidence, trials, rehearse }: Can
   if (faults.length > 0) return { status: "rejected", reason: faults.join("; ") };
   if (evidence === "no-verifier") return { status: "draft", reason: "it was learned with no verifier" };
   if (evidence === "passed-before") return { status: "draft", reason: "the verifier passed before the run began" };
+  if (freezesDecision(skill))
+    return { status: "draft", reason: "its goal has a condition, and its steps take one side" };
   if (!rehearse)
     return { status: "probation", reason: "its run was verified, and there was no reset to replay it with" };
 
@@ -32,4 +36,11 @@ async function prove({ skill, lessons, values, evidence, trials, rehearse }: Can
   }
   const more = trials.length > 0 ? ` and ${trials.length} more` : "";
   return { status: "active", reason: `it was reset, replayed and verified with the run's own values${more}` };
+}
+
+/** A replay would commit whether or not the condition holds. A heal's parent has been through this already. */
+function freezesDecision({ parent, phrasings: [phrasing], steps }: Candidate["skill"]): boolean {
+  const every = allSteps(steps);
+  const decidesAfresh = every.some(({ type }) => type === "ask");
+  return !parent && hasCondition(phrasing?.text ?? "") && !decidesAfresh && every.some(({ commit }) => commit);
 }

@@ -2,7 +2,7 @@
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { createAgent, memoryStore } from "../../src/index.js";
 import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
-import { failed, replayed, start } from "./shop.js";
+import { add, failed, replayed, shop, start } from "./shop.js";
 
 afterEach(() => vi.useRealTimers());
 
@@ -16,7 +16,7 @@ const TICKETS = [
 async function desk(goal, script, { tickets = TICKETS, ...options } = {}) {
   const app = fakeExecutor({
     location: start,
-    state: { tickets, chores: ["Sweep", "Dust"], sent: [] },
+    state: { tickets, chores: ["Sweep", "Dust"], plans: ["Basic", "Plus", "Gold"], sent: [] },
     screen(state, ui) {
       const sends = (name, text) =>
         ui.button(name, (form, send) => {
@@ -29,7 +29,7 @@ async function desk(goal, script, { tickets = TICKETS, ...options } = {}) {
         "Balance: 412",
         ui.field("Seats", { value: "14" }),
         ui.field("Text"),
-        ui.select("Plan", ["Basic", "Plus", "Gold"]),
+        ui.select("Plan", state.plans),
         sends("Save", (form) => `${form.Seats} ${form.Plan} ${form.Text}`),
         sends("29/03/2030", () => "booked"),
         ui.table(
@@ -75,6 +75,10 @@ const readTable = async (_, session) => {
 };
 const tool = (args) => (_, session) => session.act({ type: "tool", name: "look", args, as: "found" });
 const open = (path) => (_, session) => session.act({ type: "open", target: start + path });
+const readTwice = async (hands) => {
+  await hands.read("Plan", "it");
+  await hands.read("Seats", "it");
+};
 const tools = { look: () => ({ code: "KX", floor: 3 }) };
 
 describe("a text that the doer worked out stays a question", () => {
@@ -89,6 +93,12 @@ describe("a text that the doer worked out stays a question", () => {
     ["Book next Friday", (hands) => hands.click("29/03/2030")],
     ["Note the day in two months", save("Text", "24")],
     ["Show next Friday", open("day/2030-03-29")],
+    [
+      "Translate {word} into French",
+      andThen(save("Seats", "house"), save("Text", "maison")),
+      { params: { word: "house" } },
+    ],
+    ["Note the plan", andThen(readTwice, save("Text", "Basic"))],
     ["Take the priciest plan", andThen((hands) => hands.select("Plan", "Gold"), save("Text", ""))],
     [
       "Tick all chores",
@@ -142,6 +152,33 @@ it("tomorrow in an address is the day after each run", async () => {
   const again = await desk("Book tomorrow", andThen(open("day/2030-03-25"), save("Text", "")));
   vi.setSystemTime(new Date(2030, 11, 31));
   expect(JSON.stringify((await again()).actions)).toContain("day/2031-01-01");
+});
+
+it.each([
+  ["Move {a} to {b}", { a: "Rome", b: "Rome" }, { a: "Oslo", b: "Rome" }],
+  ["Move from Rome to {a}", { a: "Rome" }, { a: "Oslo" }],
+  ["Book a seat for account {a}", { a: "1" }, { a: "8" }],
+])("a value that may have been typed by coincidence is not varied: %s", async (goal, params, other) => {
+  const script = andThen((hands) => hands.fill("Seats", params.a), save("Text", params.a));
+  const again = await desk(goal, script, { params });
+  expect(await again()).toMatchObject(replayed);
+  expect(await again({}, { params: other })).toMatchObject({ ...failed("no_skill"), sent: [] });
+});
+
+it("a default that the goal asks for is checked before the commit", async () => {
+  const again = await desk("Put {name} on the basic plan", save("Text", "Zoe"), { params: { name: "Zoe" } });
+  expect(await again()).toMatchObject(replayed);
+  expect(await again({ plans: ["Gold", "Basic"] })).toMatchObject({ status: "failed", sent: [] });
+});
+
+it.each([
+  ["Add customer {name} in {city} unless there are ten already", "draft"],
+  ["Add customer {name} in {city}, signing in if asked", "active"],
+  ['Add customer {name} in {city} for the "what if" list', "active"],
+])("a verified run of %s makes a skill that is %s", async (goal, status) => {
+  const { agent, app, verify } = shop({ scripts: [add("Ada", "Bern")] });
+  const result = await agent.run(goal, { start, params: { name: "Ada", city: "Bern" }, verify, reset: app.reset });
+  expect(result).toMatchObject({ status: "succeeded", skill: { status } });
 });
 
 it("an amount in another currency is not typed as a bare figure", async () => {

@@ -12,7 +12,7 @@ import { routeOf, routeTemplate } from "../route.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf, textEnteredBy } from "../step.js";
 import { literal, slotsOf, templateOf } from "../template.js";
-import { containerOf, isPickable } from "./appearance.js";
+import { containerOf, isPickable, isSearch } from "./appearance.js";
 import { withoutBlanks } from "./blanks.js";
 import { dropOf } from "./drops.js";
 import { type BareStep, intentOf } from "./intent.js";
@@ -40,6 +40,8 @@ export interface PlannedStep {
 export function actionsOf(moves: Move[], base: Wording, recording: Recording): PlannedStep[] {
   const spelled = base.with(spellingsOf({ ...base.values, ...daysIn(base.fixedText) }, moves), {});
   let wording = spelled.with({}, namingValues(moves, spelled));
+  /** By the name of each output: its latest value, and the spellings of that. */
+  const reads = new Map<string, Values>();
   return moves.map((move, index) => {
     const action = actionOf(move, wording, moves.slice(0, index), recording);
     const bare = action && !freezesDay(action, wording) && !freezesRow(action, move, wording) ? action : question(move);
@@ -48,7 +50,8 @@ export function actionsOf(moves: Move[], base: Wording, recording: Recording): P
     const output = outputOf(planned.step);
     if (output && move.output && slotsOf(`{${output}}`).length > 0) {
       const read = { [output]: move.output };
-      wording = wording.with({ ...read, ...spellingsOf(read, moves.slice(index + 1)) }, wording.naming);
+      reads.set(output, { ...read, ...spellingsOf(read, moves.slice(index + 1)) });
+      wording = spelled.with(Object.assign({}, ...[...reads.values()].toReversed()), wording.naming);
     }
     return planned;
   });
@@ -195,10 +198,8 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
 
 /** The name of the value that a search is for: searching for "acme" to find "Acme Labs" is searching for the customer. */
 function soughtValue(text: string, { element }: Move, { naming }: Wording): string | undefined {
-  const isSearch = element && (/^(searchbox|combobox)$/.test(element.role) || /search|filter|find/i.test(element.name));
-  return isSearch
-    ? Object.keys(naming).find((name) => naming[name]?.toLowerCase().includes(text.toLowerCase()))
-    : undefined;
+  if (!element || !isSearch(element)) return undefined;
+  return Object.keys(naming).find((name) => naming[name]?.toLowerCase().includes(text.toLowerCase()));
 }
 
 /** The values, with those named after the move's field first, so that of two equal values it gets its own. */

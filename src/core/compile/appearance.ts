@@ -182,6 +182,11 @@ export function containerOf(tree: Tree, container: ScreenElement, wording: Wordi
     : { role: container.role };
 }
 
+/** Whether what is typed there looks for something. */
+export function isSearch({ role, name = "" }: Pick<Target, "role" | "name">): boolean {
+  return role === "searchbox" || role === "combobox" || /search|filter|find/i.test(name);
+}
+
 /** Whether the element's whole name may be a value. */
 export function isPickable(tree: Tree, element: ScreenElement): boolean {
   if (PICKABLE.has(element.role)) return element.role === "option" || !tree.closest(element, CHROME);

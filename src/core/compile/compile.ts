@@ -7,6 +7,7 @@ import { ruledSlotsIn } from "../rules.js";
 import type { Param, Program, Step } from "../skill.js";
 import { outputOf, outputsOf, slotsUsedBy } from "../step.js";
 import { literal, rewrite, slotsOf } from "../template.js";
+import { coincidencesIn } from "./coincidences.js";
 import { withAnyFileName } from "./files.js";
 import { listsOf, withTableRead } from "./lists.js";
 import { withLoop, withOpenEnd } from "./loops.js";
@@ -43,15 +44,15 @@ function programOf(recording: Recording, takesEveryRow = false): Program {
   }
   const plain = compileWith({});
   const { lists = {} } = recording;
-  const looped = listsOf(lists, moves, new Wording(inferred.goal, values, secrets)).map((list) =>
-    withLoop(plain, list, compileWith),
-  );
+  const wording = new Wording(inferred.goal, values, secrets);
+  const looped = listsOf(lists, moves, wording).map((list) => withLoop(plain, list, compileWith));
   const found = looped.find(Boolean) ?? plain;
   const steps = recording.fromStart && given.asksForAll ? withOpenEnd(found) : found;
   const { answered } = recording;
   if (answered) steps.push({ type: "ask", intent: `Work out the ${answered}`, action: "answer", as: answered });
 
-  const used = slotsUsedBy(steps);
+  const doubtful = recording.fromStart ? coincidencesIn(steps, values, wording) : [];
+  const used = slotsUsedBy(steps).difference(new Set(doubtful));
   const text = pinUnused(inferred.goal, values, used);
   const names = new Set([...slotsOf(text), ...[...used].filter((name) => !reads.includes(name) || name in values)]);
   function paramOf(name: string): Param {

@@ -1,13 +1,14 @@
 // Gives each action what must be true before it and after it, and says whether it is a commit.
 import type { Recording } from "../compiler.js";
 import { holds } from "../locate/conditions.js";
-import { RECORDS } from "../locate/roles.js";
+import { FIELDS, RECORDS } from "../locate/roles.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Values } from "../params.js";
 import { ruledSlotsIn } from "../rules.js";
+import type { ScreenElement } from "../screen.js";
 import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
 import { isSetting, targetOf, textEnteredBy } from "../step.js";
-import { slotsOf } from "../template.js";
+import { literal, slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
 import { actionsOf } from "./actions.js";
 import { withoutBlanks } from "./blanks.js";
@@ -91,14 +92,22 @@ function startOf({ before }: Move, wording: Wording): Condition[] {
     : [];
 }
 
-/** Boxes that the goal speaks of and the doer left alone, since they were right by default. Defaults change. */
+/** Boxes and fields that the doer left alone, since they were as the goal wants them by default. Defaults change. */
 function untouchedChoices({ before: tree }: Move, moves: Move[], wording: Wording): Fact[] {
   const touched = moves.flatMap(({ element }) => element?.name ?? []);
   return tree.screen.elements.flatMap((element): Fact[] => {
-    const { role, name, checked } = element;
-    if (checked === undefined || touched.includes(name) || tree.closest(element, RECORDS) || !wording.mentions(name))
-      return [];
+    const state = stateAskedFor(element, wording);
+    if (!state || touched.includes(element.name) || tree.closest(element, RECORDS)) return [];
     const target = identify({ tree, element, wording, nameValues: {} });
-    return target && role !== "radio" ? [{ is: "set", target, checked }] : [];
+    return target ? [{ is: "set", target, ...state }] : [];
   });
+}
+
+function stateAskedFor(element: ScreenElement, wording: Wording): { checked: boolean } | { value: string } | undefined {
+  const { role, name, checked, value } = element;
+  if (checked !== undefined) return wording.mentions(name) && (checked || role !== "radio") ? { checked } : undefined;
+  if (!value || !FIELDS.has(role)) return undefined;
+  // The state "IN" is not the goal's "in".
+  const isAsked = value.length > 2 ? wording.mentions(value) : wording.quotes(value);
+  return isAsked ? { value: literal(value) } : undefined;
 }

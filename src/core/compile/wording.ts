@@ -8,6 +8,8 @@ const JUDGEMENT =
   /^(first|second|third|fourth|fifth|last|top|bottom|next|previous|most|least|best|worst|any|random|recent|(max|min)imum|\p{L}+iest|\d+(st|nd|rd|th)|(old|new|lat|earli|cheap|high|low|big|small|larg|long|short|near|clos|fast|slow|soon|great|few|young|quick)(est|er)|(dear|light|full|strong|weak|furth|farth|deep|wid|tall)est)$/u;
 /** Fixed phrases that have such a word, and ask for no choice. */
 const NO_JUDGEMENT = /\b(lower[ -]case|(first|last) names?)\b/gi;
+/** Words by which what is to be done depends on what is found. "If needed" and its like change nothing. */
+const CONDITION = /\b(unless|otherwise|depending|if(?! (needed|necessary|required|asked|prompted|any)\b))\b/i;
 const MIN_STEM_LENGTH = 4;
 
 export class Wording {
@@ -21,13 +23,13 @@ export class Wording {
   readonly asksForAll: boolean;
   /** The goal's own words, without its slots. */
   readonly fixedText: string;
-  readonly #goal: string;
+  /** A template. */
+  readonly goal: string;
   readonly #words: string[];
   readonly #secrets: string[];
 
-  /** `goal` is a template. */
   constructor(goal: string, values: Values, secrets: string[], naming: Values = values) {
-    this.#goal = goal;
+    this.goal = goal;
     this.values = values;
     this.naming = naming;
     this.#secrets = secrets;
@@ -39,7 +41,7 @@ export class Wording {
 
   /** The same goal with further values, or with another idea of which name a record. */
   with(values: Values, naming: Values): Wording {
-    return new Wording(this.#goal, { ...values, ...this.values }, this.#secrets, naming);
+    return new Wording(this.goal, { ...values, ...this.values }, this.#secrets, naming);
   }
 
   /** Whether the goal's own words have this text, to the letter. */
@@ -61,7 +63,7 @@ export class Wording {
     const guess = templateOf(text, values);
     if (Object.values(values).includes(text)) return guess;
     // A goal that spells the text out says which of its words are values, however short they are.
-    return [templateOf(text, values, 1), literal(text)].find((each) => this.#goal.includes(each)) ?? guess;
+    return [templateOf(text, values, 1), literal(text)].find((each) => this.goal.includes(each)) ?? guess;
   }
 
   /** The template for a text on the screen, with slots for the given values. A masked secret matches anything. */
@@ -69,6 +71,11 @@ export class Wording {
     const template = templateOf(text, { ...values, ...placeholdersFor(this.#secrets) });
     return rewrite(template, { slot: (name) => `{${this.#secrets.includes(name) ? "*" : name}}` });
   }
+}
+
+/** What is in quotes is a text to enter, and no part of the request. */
+export function hasCondition(goal: string): boolean {
+  return CONDITION.test(fixedTextOf(goal, " ").replace(/"[^"]*"|“[^”]*”/g, " "));
 }
 
 export function isJudging(text: string): boolean {

@@ -15,6 +15,8 @@ const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d/g;
 const FIGURES = /\d+(?:[.,]\d+)*/g;
 const ARITHMETIC =
   /%|\b(sum|total|average|count|how many|number of|difference|double|twice|half|halve|times|plus|minus|percent|calculate|compute|solve|convert)\b/i;
+const COMPOSING =
+  /\b(translate|summari[sz]e|summary|initials|abbreviate|rewrite|rephrase|paraphrase|describe|reply|respond|answer|reverse|generate|random|unique)\b/i;
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
 /** What counting or judging comes to, and what many an element shows by chance. */
 const TALLY = new RegExp(`^(?:\\d{1,3}|${NUMBER_WORDS.join("|")}|none|yes|no|true|false)$`, "i");
@@ -83,14 +85,15 @@ export function leadsToTodaysRecord(route: string, start: string, moves: Move[],
     .some((piece) => isChosenId(piece) || holdsPartOfValue(piece, wording));
 }
 
-/** Whether a text that the goal does not give comes from a screen, an output or a sum. The last move types it. */
+/** Whether a text that the goal does not give comes from a screen, an output, a sum or a composition. The last move types it. */
 export function isWorkedOut(text: string, moves: Move[], wording: Wording): boolean {
   const outputs = moves.slice(0, -1).flatMap(({ output }) => output ?? []);
   const isCopied =
     shownIn(moves).some((shown) => shown === text || (/\d/.test(text) && mentionsValue(shown, text))) ||
     outputs.some((output) => hasWholeWords(output, text));
+  if (isCopied || COMPOSING.test(wording.fixedText)) return true;
   const figure = numberIn(text);
-  if (isCopied || figure === undefined) return isCopied;
+  if (figure === undefined) return false;
   if (wording.mentions(NUMBER_WORDS[figure] ?? "")) return false;
   const replacesFigure = Boolean(numberIn(moves.at(-1)?.element?.value ?? ""));
   const mayBeOfValue = figure > 1 && Object.values(wording.values).some((value) => numberIn(value) !== undefined);

@@ -1,0 +1,32 @@
+// Where a value happens to equal something else, one run cannot show which of the two a step meant.
+import type { Values } from "../params.js";
+import type { Step } from "../skill.js";
+import { allSteps, slotsUsedBy, targetOf, textEnteredBy, textsIn } from "../step.js";
+import { slotsOf } from "../template.js";
+import { isSearch } from "./appearance.js";
+import type { Wording } from "./wording.js";
+
+/** A goal asks for these without saying them, as in "order a box". */
+const IMPLIED = /^[01]$/;
+
+/** The names of such values. The skill does not vary them, so a run with others teaches it better. */
+export function coincidencesIn(steps: Step[], values: Values, wording: Wording): string[] {
+  const used = slotsUsedBy(steps);
+  const names = slotsOf(wording.goal).filter((name) => Object.hasOwn(values, name));
+  return names.filter((name) => {
+    const value = values[name] ?? "";
+    const standsForTwin = names.some((other) => values[other] === value && !used.has(other));
+    return standsForTwin || ((wording.quotes(value) || IMPLIED.test(value)) && rolesOf(name, steps) > 1);
+  });
+}
+
+/** How many parts the value plays: one for each field that it fills, and one if it names a record. A search plays none. */
+function rolesOf(name: string, steps: Step[]): number {
+  const aimed = allSteps(steps).flatMap((step) => {
+    const target = targetOf(step);
+    return target ? { target, text: textEnteredBy(step) } : [];
+  });
+  const fields = aimed.filter(({ target, text }) => text === `{${name}}` && !isSearch(target));
+  const namesRecord = aimed.some(({ target }) => textsIn(target).flatMap(slotsOf).includes(name));
+  return new Set(fields.map(({ target }) => JSON.stringify(target))).size + Number(namesRecord);
+}
