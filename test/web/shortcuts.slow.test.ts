@@ -3,23 +3,21 @@ import { expectSaved, expectStopped, handsOn, open } from "./harness.js";
 
 const GOAL = "Ship the pending order {number}";
 
-/** Orders at /orders/{number}. `shop.page` draws an order's page, or takes the request over. */
-async function shop({ page, ...agentOptions } = {}) {
+/** A list of the orders that the app offers, though every order has a page. `shop.list` may take its request over. */
+async function shop(agentOptions = {}) {
   const site = await open("", agentOptions);
-  const state = {
-    orders: { "A-10": "Pending", "A-100": "Pending", "B 7/8?": "Pending", "C-30": "Cancelled" },
-    page: page ?? ((number) => state.orders[number] && pageOf(number, state.orders[number])),
-  };
+  const state = { offered: ["A-10", "A-100", "B 7/8?"], list: undefined };
   site.answer = (request, response) => {
     const [, part, key] = new URL(request.url, site.url).pathname.split("/");
-    const rows = Object.keys(state.orders)
-      .filter((number) => state.orders[number] === "Pending")
-      .map((number) => `<tr><td><a href="/orders/${encodeURIComponent(number)}">${number}</a><td>Pending`);
-    site.html = !part
-      ? `<h1>Home</h1><a href=/orders>Orders</a>`
-      : key === undefined
-        ? `<h1>Pending orders</h1><table><tr><th>Number<th>Status${rows.join("")}</table>`
-        : (state.page(decodeURIComponent(key), response) ?? "<h1>Not found</h1>");
+    const rows = state.offered.map(
+      (number, at) =>
+        `<tr><td><a href="/orders/${encodeURIComponent(number)}${state.offered.indexOf(number) < at ? "?again" : ""}">${number}</a><td>Pending`,
+    );
+    const list = `<h1>Pending orders</h1><table><tr><th>Number<th>Status${rows.join("")}</table>`;
+    const number = decodeURIComponent(key);
+    if (part !== "orders") site.html = `<h1>Home</h1><a href=/orders>Orders</a>`;
+    else if (key !== undefined) site.html = number.length > 6 ? "<h1>Not found</h1>" : pageOf(number);
+    else site.html = state.list?.(list, response) ?? list;
     return response.writableEnded;
   };
   const doer = {
@@ -44,69 +42,55 @@ async function shop({ page, ...agentOptions } = {}) {
   return Object.assign(state, { site, ship, skill: await site.agent.skills.get(skill.id) });
 }
 
-const pageOf = (number, status = "Pending") =>
-  `<h1>Order ${number}</h1><p>${status}</p><button onclick='save(${JSON.stringify(number)})'>Ship</button>`;
+const pageOf = (number) =>
+  `<h1>Order ${number}</h1><p>Pending</p><button onclick='save(${JSON.stringify(number)})'>Ship</button>`;
 
 describe("going straight to an address", () => {
-  test("skips the start and the way there, for any value", async () => {
+  test("skips the start and the way to the list", async () => {
     const { site, ship, skill } = await shop();
-    expect(skill.shortcuts).toMatchObject([
-      { type: "open", step: 1, count: 2, from: "/", address: "/orders/{number}" },
-    ]);
+    expect(skill.shortcuts).toMatchObject([{ type: "open", step: 1, count: 1, from: "/", address: "/orders" }]);
     const result = await ship("B 7/8?");
     expectSaved(result, "B 7/8?");
-    expect(result.rungs).toEqual(["shortcut", "shortcut", "exact"]);
-    expect(site.requests.filter((url) => url !== "/favicon.ico")).toEqual(["/orders/B%207%2F8%3F", "/save"]);
+    expect(result.rungs).toEqual(["shortcut", "exact", "exact"]);
+    expect(site.requests.filter((url) => url !== "/favicon.ico")).toEqual(["/orders", "/orders/B%207%2F8%3F", "/save"]);
 
     expectStopped(await ship("A-10", { beforeCommit: () => false }));
     // From another start, the same steps may lead elsewhere.
     expect((await ship("A-100", { start: `${site.url}?team=east` })).rungs).toEqual(["exact", "exact", "exact"]);
   });
 
-  test("commits nothing where the address lands on another record, or on none", async () => {
+  test("reaches no record that the list leaves out, and chooses between no namesakes", async () => {
     const app = await shop();
-    const plain = app.page;
-    const absent = {
-      "no such order": plain,
-      "a near name": () => pageOf("A-100"),
-      "a redirect": (number, response) =>
-        number === "A-1" ? void response.writeHead(302, { location: "/orders/A-10" }).end() : plain(number),
-      "another origin": (_number, response) =>
-        void response.writeHead(302, { location: app.site.url.replace("127.0.0.1", "localhost") }).end(),
-      "a deleted order": (number) => `<p role=alert>This order was deleted</p>${pageOf(number)}`,
-      "a dropped connection": (_number, response) => void response.end().destroy(),
-    };
-    for (const [name, page] of Object.entries(absent)) {
-      app.page = page;
-      const { status, saved, notes } = await app.ship("A-1");
-      expect([name, status, saved, notes.join()]).toEqual([name, "failed", [], expect.stringContaining("long way")]);
-    }
-    app.page = plain;
-    // Its page is there, with the button, but the list of pending orders never held it.
     expectStopped(await app.ship("C-30"));
-    expectStopped(await app.ship(".."));
-  }, 120_000);
+    app.offered.push("A-100");
+    expectStopped(await app.ship("A-100"), "ambiguous");
+  });
 
-  test("goes the long way once the address has gone, and keeps the skill", async () => {
+  test("goes the long way where the address does not arrive, and keeps the skill", async () => {
     const app = await shop();
-    const plain = app.page;
-    let visits = 0;
-    app.page = (number) => (visits++ === 0 ? undefined : plain(number));
-    const result = await app.ship("A-100");
-    expectSaved(result, "A-100");
-    expect([result.rungs, result.skill]).toMatchObject([["exact", "exact", "exact"], { version: 1, status: "active" }]);
-  });
-
-  test("is not learned from a page that echoes any address", async () => {
-    const { skill, ship } = await shop({ page: (number) => pageOf(number) });
-    expect(skill.shortcuts).toMatchObject([{ address: "/orders", count: 1 }]);
-    expectStopped(await ship("Z-99"));
-  });
-
-  test("is not learned where the page does not say what the list did", async () => {
-    const { skill } = await shop({ page: (number) => (number === "A-10" ? pageOf(number, "") : undefined) });
-    expect(skill.shortcuts).toMatchObject([{ address: "/orders", count: 1 }]);
-  });
+    const astray = {
+      "another page": () => "<h1>Not found</h1>",
+      "a redirect": (_list, response) => void response.writeHead(302, { location: "/orders?team=west" }).end(),
+      "another origin": (_list, response) =>
+        void response.writeHead(302, { location: app.site.url.replace("127.0.0.1", "localhost") }).end(),
+      "an alert": (list) => `<p role=alert>This list is out of date</p>${list}`,
+      "a dropped connection": (_list, response) => void response.end().destroy(),
+    };
+    for (const [name, answer] of Object.entries(astray)) {
+      app.list = (list, response) => {
+        app.list = undefined;
+        return answer(list, response);
+      };
+      const { saved, rungs, notes, skill } = await app.ship("A-100");
+      expect([name, saved, rungs[0], notes.join()]).toEqual([
+        name,
+        ["A-100"],
+        "exact",
+        expect.stringContaining("long way"),
+      ]);
+      expect(skill).toMatchObject({ version: 1, status: "active" });
+    }
+  }, 120_000);
 
   test("is off in a regression test", async () => {
     expect((await shop({ heal: false })).skill.shortcuts).toBeUndefined();
@@ -128,6 +112,10 @@ describe("what an address may stand in for", () => {
 
   test.each([
     ["a link that leads elsewhere next month", { "/": "<a href=/sprints/may>Sprint</a>", "/sprints/may": last("May") }],
+    [
+      "a record that the goal spells out",
+      { "/": "<table><tr><td><a href=/sprint>Sprint</a><td>Open</table>", "/sprint": last("Sprint") },
+    ],
     ["a record's id", { "/": "<a href=/sprint/17>Sprint</a>", "/sprint/17": last("Sprint") }],
     [
       "a place on the way that the app may remember",
@@ -137,6 +125,17 @@ describe("what an address may stand in for", () => {
     const { skill } = await taught(pages, "Close the sprint", {}, async (hands) => {
       for (const name of ["East", "Sprint", "Close"].filter((each) => `${Object.values(pages)}`.includes(each)))
         await hands.press(name);
+    });
+    expect([skill.status, skill.shortcuts]).toEqual(["active", undefined]);
+  });
+
+  test("not a look-up that leads to its record", async () => {
+    const lookUp = `<form onsubmit="location = '/view?name=' + q.value; return false"><label>Name <input id=q></label></form>`;
+    const pages = { "/": lookUp, "/view": last("Acme") };
+    const { skill } = await taught(pages, "Close {name}", { name: "Acme" }, async (hands) => {
+      await hands.fill("input", "Acme");
+      await hands.act({ type: "key", keys: "Enter" });
+      await hands.press("Close");
     });
     expect([skill.status, skill.shortcuts]).toEqual(["active", undefined]);
   });

@@ -3,16 +3,15 @@
 import { appOf, isUrl } from "../apps.js";
 import { holds } from "../locate/conditions.js";
 import { destinationOf, namesRecord } from "../locate/locate.js";
-import { dataIn, dataOf, recordOf } from "../locate/records.js";
+import { dataIn, recordOf } from "../locate/records.js";
 import { CHROME, CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { signsOf } from "../locate/signs.js";
 import { wordsOf } from "../locate/similarity.js";
-import type { Tree } from "../locate/tree.js";
 import { sceneOf } from "../locate/watch.js";
 import { piecesOf, routeOf, routeTemplate } from "../route.js";
 import type { ScreenElement } from "../screen.js";
 import type { Fact, Leap, Step } from "../skill.js";
-import { isSetting, slotsUsedBy, targetOf } from "../step.js";
+import { isSetting, slotsUsedBy, targetOf, textsIn } from "../step.js";
 import { anyNumbers, literal, slotsOf } from "../template.js";
 import { type Move, onlyIn } from "./moves.js";
 import { statesOf } from "./states.js";
@@ -25,12 +24,8 @@ export interface Leg {
 }
 
 const MAX_HEADINGS = 2;
-const MAX_LABEL_WORDS = 4;
 /** Words for a kind of page, which stand for nothing that could change. */
 const PAGE_KIND = /^(open|view|show|details?|edit|change|new|add|create|list|index|search|find|go)$/i;
-/** An app that makes such a word from a name gives a namesake another, so the address would hide that there are two. */
-const SLUG = /^[\p{Ll}_-]+$/u;
-const GRAMMAR = /^(an?|the|of|to|for|in|on|at|by|with|and|its?|is|as|from)$/;
 
 /** `next` is the step that goes on from there. `start` is given if the steps begin at the run's start. */
 export function leapOver(
@@ -56,7 +51,7 @@ export function leapOver(
     routes.slice(1).every((route) => keeps(address, route, from)) &&
     isExplained(address, from, legs, wording) &&
     signsOf(next.move.before).alerts.every((text) => text === "");
-  const arrival = isWorthIt && isSound ? arrivalAfter(legs, next.move.before, wording) : undefined;
+  const arrival = isWorthIt && isSound ? arrivalAfter(legs, next, wording) : undefined;
   return arrival && { from, address, arrival };
 }
 
@@ -68,7 +63,7 @@ export function replacesStart({ from, address }: Pick<Leap, "from" | "address">)
 function onlyNavigates({ step, move }: Leg, following: Leg): boolean {
   const { element, before, writes } = move;
   const after = following.move.before;
-  if (step.commit || writes.length > 0 || !element) return false;
+  if (step.commit || writes.length > 0 || !element || choosesRecord({ step, move })) return false;
   if (step.type === "fill" || step.type === "select") return true;
   if (step.type !== "click" && step.type !== "key") return false;
   // A press that stays at its address may have set something that no address holds.
@@ -77,8 +72,21 @@ function onlyNavigates({ step, move }: Leg, following: Leg): boolean {
   const link = destinationOf(element);
   // A link that redirects has done something on the way, or leads elsewhere on another day.
   if (link && link !== after.screen.location) return false;
-  const name = targetOf(step)?.name ?? "";
-  return !choosesRecord(step) || slotsOf(name).length > 0 || wordsOf(name).some((word) => PAGE_KIND.test(word));
+  return !targetOf(step)?.record || wordsOf(element.name).some((word) => PAGE_KIND.test(word));
+}
+
+/**
+ * Only its list can say that a record is on offer, and that it has no namesake: an address also reaches what the list
+ * leaves out, and lets the app choose. A row of nothing but links is a menu.
+ */
+function choosesRecord({ step, move: { element, before } }: Leg): boolean {
+  const target = targetOf(step);
+  if (!target || !element) return false;
+  if (namesRecord(target)) return true;
+  const row = target.record ? recordOf(before, element, target.record) : before.closest(element, RECORDS);
+  const isFact = (each: ScreenElement): boolean =>
+    before.children(each).length === 0 && !before.closest(each, CONTROLS);
+  return row !== undefined && !before.closest(row, CHROME) && dataIn(before, row).some(isFact);
 }
 
 /** A place on the way, such as a workspace, may be remembered by the app. Only a search leaves nothing behind. */
@@ -93,14 +101,12 @@ function keeps(address: string, route: string, from: string): boolean {
 function isExplained(address: string, from: string, legs: Leg[], wording: Wording): boolean {
   const pressed = wordingOf(legs.flatMap(labelsOf));
   const pieces = piecesOf(address);
-  const isSlot = (piece = ""): boolean => slotsOf(piece).length > 0;
-  const isKnown = (piece: string, index: number): boolean =>
+  const isSlot = (piece: string): boolean => slotsOf(piece).length > 0;
+  const isKnown = (piece: string): boolean =>
     isSlot(piece) ||
     piecesOf(from).includes(piece) ||
     PAGE_KIND.test(piece) ||
-    [pressed, wording].some((each) => each.mentions(piece.replace(/\.(html?|php|aspx?)$/, ""))) ||
-    // The name of the collection that a record is in.
-    (/^\p{L}+$/u.test(piece) && address.includes(`/${piece}/${pieces[index + 1]}`) && isSlot(pieces[index + 1]));
+    [pressed, wording].some((each) => each.mentions(piece.replace(/\.(html?|php|aspx?)$/, "")));
   const isCarried = ({ step }: Leg): boolean =>
     !isSetting(step) || pieces.some((piece) => piece.toLowerCase() === entryOf(step).toLowerCase());
   // A key or a token in the start has no place in a skill.
@@ -109,58 +115,23 @@ function isExplained(address: string, from: string, legs: Leg[], wording: Wordin
 }
 
 /** Nothing if the page cannot show all that the steps would have made sure of. */
-function arrivalAfter(legs: Leg[], tree: Tree, wording: Wording): Fact[] | undefined {
-  const own = tree.screen.elements.filter(
-    (each) => each.name && !CONTROLS.has(each.role) && !tree.closest(each, RECORDS) && !tree.closest(each, CHROME),
-  );
-  const headings = own.filter(({ role }) => role === "heading");
-  const shown = ({ role, name }: ScreenElement): Fact => ({
-    is: "shown",
-    target: { role, name: anyNumbers(wording.shown(name)) },
-  });
+function arrivalAfter(legs: Leg[], next: Leg, wording: Wording): Fact[] | undefined {
+  const tree = next.move.before;
   const scene = sceneOf(tree.screen, wording.values);
   const states = legs.flatMap(({ step }) => statesOf(step)).filter((fact) => holds(fact, scene));
+  // A look-up may lead to the one record that it finds. So a value must end in its field again, or choose the next target.
+  const checked = new Set(textsIn([states, targetOf(next.step)]).flatMap(slotsOf));
+  if (!slotsUsedBy(legs.map(({ step }) => step)).isSubsetOf(checked)) return undefined;
 
-  const choices = legs.filter(({ step }) => choosesRecord(step));
-  const names = [...slotsUsedBy(choices.map(({ step }) => step))];
-  const naming = names.map((name) => headings.find((each) => slotsOf(wording.shown(each.name)).includes(name)));
-  if (names.some((name) => SLUG.test(wording.values[name] ?? ""))) return undefined;
-  // The list may have held only the "pending" orders, and an address reaches any.
-  const labels = own.filter(({ name }) => wordsOf(name).length <= MAX_LABEL_WORDS);
-  const saying = (word: string): ScreenElement | undefined =>
-    labels.find(({ name }) => wordingOf([name]).mentions(word));
-  const qualifiers =
-    choices.length > 0
-      ? [...qualifiersOf(legs, wording).map(saying), ...labels.filter(({ name }) => wording.mentions(name))]
-      : [];
-
-  const marks = [...naming, ...qualifiers, ...(choices.length > 0 ? [] : headings.slice(0, MAX_HEADINGS))];
-  if (!marks.every((each) => each !== undefined)) return undefined;
-  const facts = [...[...new Set(marks)].map(shown), ...states];
+  const headings = tree
+    .withRole("heading")
+    .filter((each) => each.name && !tree.closest(each, RECORDS) && !tree.closest(each, CHROME))
+    .slice(0, MAX_HEADINGS)
+    .map(({ role, name }): Fact => ({ is: "shown", target: { role, name: anyNumbers(wording.shown(name)) } }));
+  const facts = [...headings, ...states];
   // If these held where the steps began, an app that came to ignore the address would pass for one that obeys it.
   const origin = sceneOf((legs[0] as Leg).move.before.screen, wording.values);
   return facts.every((fact) => holds(fact, scene)) && !facts.every((fact) => holds(fact, origin)) ? facts : undefined;
-}
-
-/** The words by which the steps narrowed down which record is meant, beyond its name. */
-function qualifiersOf(legs: Leg[], wording: Wording): string[] {
-  const seen = legs.flatMap((leg) => {
-    const { element, before } = leg.move;
-    const identity = targetOf(leg.step)?.record;
-    if (!element || !choosesRecord(leg.step)) return labelsOf(leg);
-    const record = identity ? recordOf(before, element, identity) : before.closest(element, RECORDS);
-    const texts = [...before.withRole("heading"), ...(record ? dataIn(before, record) : [])];
-    return texts.filter(({ name }) => name !== element.name).map(dataOf);
-  });
-  const required = legs.flatMap(({ step }) => targetOf(step)?.record?.has.map(({ text }) => text) ?? []);
-  const asked = seen.flatMap(wordsOf).filter((word) => wording.mentions(word) && !PAGE_KIND.test(word));
-  const fixed = required.flatMap((text) => wordsOf(text.replace(/\{[^{}]*\}/g, " ")));
-  return [...asked, ...fixed].filter((word) => !GRAMMAR.test(word));
-}
-
-function choosesRecord(step: Step): boolean {
-  const target = targetOf(step);
-  return target !== undefined && (target.record !== undefined || namesRecord(target));
 }
 
 function labelsOf({ step, move }: Leg): string[] {

@@ -2,7 +2,7 @@
 import { isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
 import { digest } from "../digest.js";
-import { locate } from "../locate/locate.js";
+import { locate, namesRecord } from "../locate/locate.js";
 import { TEXT_FIELDS } from "../locate/roles.js";
 import type { Values } from "../params.js";
 import type { Leap, Shortcut, Step } from "../skill.js";
@@ -35,11 +35,15 @@ export function shortcutsIn(steps: Step[], recording: Recording, goal: string, v
     .toSorted((a, b) => b.count - a.count);
 }
 
-/** Whether these are still the steps that the shortcut was made for. None may ever stand in for a commit. */
+/** Whether these are still the steps that the shortcut was made for. None stands in for a commit or a record. */
 export function suits(shortcut: Shortcut, steps: Step[]): boolean {
   const [next, ...skipped] = steps.slice(shortcut.step - 1, shortcut.step + shortcut.count).toReversed();
   const isWhole = skipped.length === shortcut.count && next !== undefined && !isControl(next);
-  return isWhole && !skipped.some(({ commit }) => commit) && shortcut.digest === digestOf(shortcut, steps);
+  const isNeeded = (step: Step): boolean => {
+    const target = shortcut.type === "open" && targetOf(step);
+    return step.commit === true || (!!target && namesRecord(target));
+  };
+  return isWhole && !skipped.some(isNeeded) && shortcut.digest === digestOf(shortcut, steps);
 }
 
 /** What the step after it goes on to show is no concern of a shortcut's. */

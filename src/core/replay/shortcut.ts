@@ -5,7 +5,6 @@ import { statesOf } from "../compile/states.js";
 import { PreactError } from "../errors.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
 import type { Sighting } from "../locate/watch.js";
-import type { Values } from "../params.js";
 import { fillRoute, isSameRoute, routeOf } from "../route.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Condition, Leap, Shortcut, Step } from "../skill.js";
@@ -17,8 +16,6 @@ import type { Script } from "./script.js";
 /** How the step after a shortcut stands. Nothing if the shortcut did not arrive. */
 type Arrival = Aim | Obstacle | undefined;
 
-/** Added to a value, it makes one that names no record, and is still a number if the value was. */
-const DECOY = "907316";
 const DEAD_ENDS: ReadonlySet<string> = new Set(["executor_failed", "origin_blocked", "unsupported"]);
 
 /** Whether the script's first act is to open another address, so that the run's start need not be loaded. */
@@ -33,7 +30,7 @@ export async function takeShortcut(attempt: Attempt, script: Script, shortcut: S
   const next = script.steps[script.index + shortcut.count] as Step;
   script.tried.add(shortcut);
   const arrival = await (shortcut.type === "open"
-    ? leap(attempt, script, shortcut, next)
+    ? leap(attempt, shortcut, next)
     : fillTogether(attempt, skipped, next));
   if (!arrival) {
     if (script.shortcuts !== "prove") return undefined;
@@ -47,16 +44,12 @@ export async function takeShortcut(attempt: Attempt, script: Script, shortcut: S
   return isObstacle(arrival) ? undefined : arrival;
 }
 
-async function leap(attempt: Attempt, script: Script, shortcut: Leap, next: Step): Promise<Arrival> {
-  const { run, values } = attempt;
+async function leap(attempt: Attempt, shortcut: Leap, next: Step): Promise<Arrival> {
+  const { run } = attempt;
   const origin = await originOf(attempt, shortcut);
   if (!fits(shortcut, attempt, origin) || run.journal.has("unknown")) return undefined;
 
-  // A page that only echoes its address, as a wiki's does for a missing title, vouches for no record.
-  for (const name of script.shortcuts === "prove" ? new Set(slotsOf(shortcut.address)) : []) {
-    if (await goTo(attempt, shortcut, origin, { ...values, [name]: values[name] + DECOY }, next)) return undefined;
-  }
-  const arrival = await goTo(attempt, shortcut, origin, values, next);
+  const arrival = await goTo(attempt, shortcut, origin, next);
   if (arrival) return arrival;
   if (!attempt.isRehearsal)
     run.notes.push(`The shortcut to ${shortcut.address} did not arrive, so the run went the long way.`);
@@ -79,16 +72,16 @@ function fits({ from, address }: Leap, { values }: Attempt, origin = ""): boolea
   return hasValues && isUrl(origin) && isSameRoute(routeOf(origin), fillRoute(from, values));
 }
 
-async function goTo(attempt: Attempt, leap: Leap, origin: string, values: Values, next: Step): Promise<Arrival> {
-  const { run } = attempt;
+async function goTo(attempt: Attempt, leap: Leap, origin: string, next: Step): Promise<Arrival> {
+  const { run, values } = attempt;
   const route = fillRoute(leap.address, values);
   const action = { type: "open", target: resolve(route, origin) } as const;
   try {
     run.checkBounds(action);
     await run.perform(action);
-    const { aim, location, signs } = await lookFor(attempt, leap.arrival, next, values);
+    const { aim, location, signs } = await lookFor(attempt, leap.arrival, next);
     const isThere = isUrl(location) && isSameRoute(routeOf(location), route);
-    // A record that is deleted or locked may still have a page, which then says so.
+    // A page that has been closed or moved may still answer, and then says so.
     return isThere && signs.alerts.every((text) => text === "") ? aim : undefined;
   } catch (error) {
     run.signal.throwIfAborted();
@@ -106,11 +99,11 @@ async function fillTogether(attempt: Attempt, steps: Step[], next: Step): Promis
   await run.enter();
   run.checkBounds({ type: "fill", at: { ref: "" }, text: "" });
   const isSet = await run.surface.setFields(steps, values);
-  return isSet ? (await lookFor(attempt, conditions.flat(), next, values)).aim : undefined;
+  return isSet ? (await lookFor(attempt, conditions.flat(), next)).aim : undefined;
 }
 
 /** Aims the next step, on a screen where the conditions hold as well. An overlay in the way is for the ladder. */
-async function lookFor({ run }: Attempt, conditions: Condition[], step: Step, values: Values): Promise<Sighting> {
+async function lookFor({ run, values }: Attempt, conditions: Condition[], step: Step): Promise<Sighting> {
   const asksFirst = step.commit === true && run.options.beforeCommit !== undefined;
   const next = { ...step, before: [...conditions, ...(step.before ?? [])] };
   const { aim, ...seen } = await run.surface.watch({ values, ...probeForNext(next, asksFirst) });
