@@ -2,7 +2,7 @@ import type { Action } from "./action.js";
 import type { Write } from "./executor.js";
 import type { Values } from "./params.js";
 import type { Screen } from "./screen.js";
-import type { Program } from "./skill.js";
+import type { Program, Step } from "./skill.js";
 
 /** Turns what a doer did into a program. It only proposes: the gate decides what is trusted. */
 export interface Compiler {
@@ -24,6 +24,8 @@ export interface Recording {
   /** Whether the first moment is also the first of the task. */
   fromStart: boolean;
   moments: Moment[];
+  /** The stored steps that replay goes on with, if the last moment is not the last of the task. */
+  rest?: Step[];
   /** The name of an output that the doer worked out at the end, and did not read. */
   answered?: string;
   /** The screen as the doer left it. */

@@ -73,3 +73,18 @@ it("the same dialog for two invoices makes two commits, and the same invoice one
   const { error } = await agent.run("Check two invoices", { start: arena.url, doer });
   expect([error.code, arena.state().invoices.filter(({ note }) => note).length]).toEqual(["commit_repeated", 2]);
 });
+
+it("a healed press that only opens a submenu is no commit", async () => {
+  const agent = createAgent({ executor: playwright({ page: await browser.newPage() }), store: memoryStore() });
+  onTestFinished(() => agent.close());
+  const { goal, start, params, verify, doer } = task("refund-alder");
+  for (const variant of ["baseline", "refund_under_more"]) {
+    await arena.reset(variant);
+    await agent.run(goal, { start, params, verify, doer });
+  }
+  await arena.reset("refund_under_more");
+  const { status, steps } = await agent.run(goal, { start, params, verify });
+  expect(steps.map(({ intent }) => intent).join()).toContain("More");
+  expect([status, steps.filter(({ commit }) => commit).length]).toEqual(["succeeded", 1]);
+  await arena.reset("baseline");
+});

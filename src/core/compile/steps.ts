@@ -7,7 +7,7 @@ import type { Values } from "../params.js";
 import { ruledSlotsIn } from "../rules.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
-import { isSetting, targetOf, textEnteredBy } from "../step.js";
+import { allSteps, isSetting, targetOf, textEnteredBy } from "../step.js";
 import { literal, slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
 import { actionsOf } from "./actions.js";
@@ -22,7 +22,9 @@ import type { Wording } from "./wording.js";
 export function stepsOf(moves: Move[], wording: Wording, recording: Recording): Step[] {
   const planned = actionsOf(moves, wording, recording);
   const readings = moves.flatMap(({ output }) => output ?? []);
-  const lastWrite = moves.findLastIndex(({ writes }) => writes.length > 0);
+  const { rest = [] } = recording;
+  const writesLater = allSteps(rest).some(({ writes }) => writes);
+  const lastWrite = writesLater ? moves.length : moves.findLastIndex(({ writes }) => writes.length > 0);
   const signing = new Set(signInOf(moves));
   const ruled = ruledSlotsIn(planned.map(({ step }) => step));
   /** What the steps since the last commit have set, which the next one checks again. */
@@ -36,7 +38,7 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
         ? []
         : expectedWrites(move.writes, wording.values).map((write) => asEntered(write, ruled));
     // An app that is seen to write later would have been seen to write here.
-    const isLast = index === moves.length - 1;
+    const isLast = index === moves.length - 1 && rest.length === 0;
     const mayBeBlind =
       step.type === "tool" || (index > lastWrite && writes.length === 0 && !isExempt && step.type !== "download");
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));

@@ -68,6 +68,8 @@ export function madeCommits(skipped: Step[], taken: Step[]): boolean {
   const [wanted, made] = [commits(allSteps(oneWay(skipped))), commits(taken)];
   return (
     made.length >= wanted.length &&
+    // A press that sent nothing, as one that opens a menu, is not the commit that used to send a write.
+    (made.some(({ writes }) => writes) || !wanted.some(({ writes }) => writes)) &&
     carried(wanted).every((name) => carried(made).includes(name)) &&
     outputsOf(skipped).every((name) => taken.some((step) => outputOf(step) === name))
   );

@@ -44,7 +44,7 @@ export async function takeOver(
     canResume(screen, session): boolean {
       let compiled: Step[] | undefined;
       const taken = (): Step[] => {
-        compiled ??= compile(session.recording(false)).steps;
+        compiled ??= compile({ ...session.recording(false), rest: steps.slice(-1) }).steps;
         return compiled;
       };
       const now = sceneOf(screen, attempt.values);
@@ -57,7 +57,8 @@ export async function takeOver(
   await session.conduct();
   if (signIn) return adoptSignIn(attempt, script, signIn);
 
-  const recording = { ...session.recording(hasStartedOver), infer: false };
+  const resumed = resumeAt === undefined ? [] : steps.slice(resumeAt);
+  const recording = { ...session.recording(hasStartedOver), infer: false, rest: resumed };
   const taken = recording.moments.length > 0 || recording.answered ? (await run.compile(recording)).steps : [];
   const rest = steps.slice(from);
   // With no verifier, the doer's word would be all there is to say that the rest was done.
