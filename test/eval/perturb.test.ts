@@ -203,6 +203,23 @@ describe("on the web", () => {
     expect(await under("state_reset_home")).toEqual(["succeeded", true, "reopen"]);
   });
 
+  test.each([
+    ["saved it", "succeeded"],
+    ["only said 200", "uncertain"],
+  ])("a form whose app vanishes after the commit is opened again, where the server %s", async (server, status) => {
+    await using page = await browser.newPage();
+    const store = memoryStore();
+    const { goal, start, params, verify, reset, doer } = arena.tasks.find(({ id }) => id === "settings-email");
+    await reset();
+    await createAgent({ executor: playwright({ page }), store }).run(goal, { start, params, verify, reset, doer });
+    await reset();
+    if (server !== "saved it")
+      await page.route("**/settings", (route) => (route.request().postData() ? route.fulfill({}) : route.fallback()));
+    const executor = perturb(playwright({ page }), "state_reset_home");
+    await using agent = createAgent({ executor, store });
+    expect([(await agent.run(goal, { start, params })).status, verify()]).toEqual([status, status === "succeeded"]);
+  });
+
   test("an interruption is in the page, outlasts a reload, and goes when it is undone", async () => {
     await using page = await browser.newPage();
     const executor = perturb(playwright({ page }), "interstitial_ad");

@@ -4,6 +4,7 @@ import { isUrl } from "../apps.js";
 import { describeCondition } from "../compile/intent.js";
 import { factsOf, holds, type Scene } from "../locate/conditions.js";
 import { MESSAGES } from "../locate/roles.js";
+import { Tree } from "../locate/tree.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Fact, Step } from "../skill.js";
@@ -58,6 +59,22 @@ export function reopenerFor(attempt: Attempt, script: Script): (() => Promise<vo
     const problem = "The app had to be opened again, and did not come back to where the last commit left it.";
     throw new StepError("condition_failed", problem, { expected }, true);
   };
+}
+
+/**
+ * After a commit that the server accepted, in an app that vanished before it showed the outcome: opens the commit's page
+ * afresh. True if the fields that the run changed come up as it sent them. A 200 alone may have carried an error.
+ */
+export async function isStillSaved(attempt: Attempt, step: Step, location: string, changed: Fact[]): Promise<boolean> {
+  const { run, values, recovery } = attempt;
+  if (changed.length === 0 || !isUrl(location)) return false;
+  const tree = Tree.of(await run.surface.watched());
+  const found = { intent: fill(step.intent, values), trouble: "off_task", seen: tree.screen.location } as const;
+  if (recovery.troubleOn(tree)?.is !== "off_task" || !recovery.mayTry(found, "reopen")) return false;
+  await run.perform({ type: "open", target: location });
+  await run.surface.watch({ values, calm: "all" });
+  const scene = sceneOf(await run.surface.watched(), values);
+  return [...changed, ...(step.before ?? [])].every((condition) => holds(condition, scene));
 }
 
 /** A press that leaves no sign of its own, as on a stepper, may count twice if the app remembers it. */

@@ -1,6 +1,7 @@
 // Following a script with no model. Each look at the screen checks the last step and aims the next.
 import { anyOf, landmarksOf } from "../compile/conditions.js";
 import { describeCondition } from "../compile/intent.js";
+import { statesOf } from "../compile/states.js";
 import { Wording } from "../compile/wording.js";
 import { type ErrorCode, PreactError } from "../errors.js";
 import { type Aim, isObstacle, type Obstacle } from "../locate/aim.js";
@@ -15,8 +16,8 @@ import type { Attempt } from "../run/attempt.js";
 import type { Loop } from "../run/items.js";
 import { sendPicture } from "../run/picture.js";
 import type { Run } from "../run/run.js";
-import type { Shortcut, Step } from "../skill.js";
-import { allSteps, isControl, targetOf } from "../step.js";
+import type { Fact, Shortcut, Step } from "../skill.js";
+import { allSteps, isControl, isSetting, targetOf } from "../step.js";
 import { fill } from "../template.js";
 import { checkOnce, readWhole } from "./census.js";
 import { restart, uncover } from "./clear.js";
@@ -25,6 +26,7 @@ import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
 import { climb, probeForNext } from "./ladder.js";
 import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
+import { isStillSaved } from "./place.js";
 import type { Script } from "./script.js";
 import { mayHaveTwin, seek } from "./seek.js";
 import { takeShortcut } from "./shortcut.js";
@@ -63,6 +65,8 @@ class Player {
   readonly #attempt: Attempt;
   readonly #script: Script;
   #tries = new Tries();
+  /** The fields that have been given a new state since the last commit. */
+  #changed: Fact[] = [];
 
   constructor(attempt: Attempt, script: Script) {
     this.#run = attempt.run;
@@ -186,14 +190,21 @@ class Player {
   }
 
   async #check(sent: Sent): Promise<Bearing> {
+    const { location } = this.#run.surface;
     const first = await this.#look(this.#script.following, sent);
     const seenAt = performance.now();
     const { outcome, sighting } = await confirm(this.#attempt, sent, first, this.#script.isInside("signIn"));
     if (outcome.is === "done") {
       this.#run.checkBounds();
+      if (isSetting(sent.step)) this.#changed.push(...statesOf(sent.step));
       this.#advance(sent.step, outcome.fate !== undefined);
       // Waiting for a write takes time, in which the next target may have moved on.
       return performance.now() - seenAt < MAX_AIM_AGE_MS ? sighting.aim : undefined;
+    }
+    const isUnseen = outcome.is === "drift" && outcome.fate === "accepted";
+    if (isUnseen && (await isStillSaved(this.#attempt, sent.step, location, this.#changed))) {
+      this.#tries.rung = "cleared";
+      return this.#advance(sent.step, true);
     }
     if (!outcome.fate || outcome.fate === "refused") await checkSignedIn(this.#attempt, this.#script);
     if (await this.#mayTryAgain(sent.step, outcome)) this.#tries.rung = "cleared";
@@ -255,6 +266,7 @@ class Player {
   #advance(step: Step, commit: boolean): undefined {
     this.#report(step, commit);
     this.#script.index++;
+    if (commit) this.#changed = [];
     if (commit) this.#script.checkpoint = { index: this.#script.index, location: this.#run.surface.location };
     this.#tries = new Tries();
   }
