@@ -109,9 +109,6 @@ export function meant({ accounts, wanted, onlyPaid }: World): Account[] {
   );
 }
 
-/** Where nothing that shows says which text is which, not even a person could follow a change of order. */
-const saysWhichIsWhich = ({ layout }: World): boolean => layout === "table" || layout === "labelled";
-
 function insert(world: World, dice: Dice, account: Account): void {
   world.accounts.splice(dice.below(world.accounts.length + 1), 0, account);
 }
@@ -124,12 +121,10 @@ const DRIFTS: Record<string, (world: World, dice: Dice) => unknown> = {
   unpaid: (world) => Object.assign(meant(world)[0] ?? {}, { status: "Open" }),
   locked: (world, dice) => Object.assign(meant(world)[0] ?? {}, { button: dice.pick(["absent", "disabled"]) }),
   alone: (world, dice) => (world.accounts = world.accounts.length > 0 ? [dice.pick(world.accounts)] : []),
-  columns(world, dice) {
-    if (saysWhichIsWhich(world)) world.columns = dice.shuffled(world.columns);
-  },
+  columns: (world, dice) => (world.columns = dice.shuffled(world.columns)),
   column(world, dice) {
     const added = dice.pick(["partner", "amount", "code", "status"] as const);
-    const at = saysWhichIsWhich(world) ? dice.below(world.columns.length + 1) : world.columns.length;
+    const at = dice.below(world.columns.length + 1);
     if (!world.columns.includes(added)) world.columns.splice(at, 0, added);
   },
   header(world, dice) {
@@ -157,8 +152,6 @@ export function drifted(taught: World, dice: Dice): { world: World; drifts: stri
   const { accounts, wanted } = randomWorld(dice);
   const world = { ...structuredClone(taught), accounts, wanted };
   const drifts = dice.shuffled(Object.keys(DRIFTS)).slice(0, dice.below(6));
-  // The layout comes first, since it decides which other drifts a person could follow.
-  drifts.sort((a, b) => Number(b === "layout") - Number(a === "layout"));
   for (const drift of drifts) DRIFTS[drift]?.(world, dice);
   return { world, drifts };
 }

@@ -2,6 +2,7 @@
 import { fieldBefore, labelOf } from "../locate/labels.js";
 import { lookOf } from "../locate/likeness.js";
 import { destinationOf, locate } from "../locate/locate.js";
+import { ORDER_HINT, orderHints } from "../locate/order.js";
 import { dataIn, dataOf, levelsAround } from "../locate/records.js";
 import { CHROME, CONTROLS, DIALOGS, FIELDS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { STABLE_ATTRIBUTES } from "../locate/similarity.js";
@@ -53,7 +54,9 @@ export function identify(subject: Subject): Target | undefined {
     : [...standalone, ...standalone.flatMap((each) => refinements(subject, each))];
   const marked = byValueInAttribute(subject).map((appearance) => ({ ...base, ...appearance }));
   const target = [...named, ...(element.name ? [...plain, ...marked] : [...marked, ...plain])].find(isOnly);
-  return target && withoutBlanks({ ...target, hints: hintsFor(tree, element, target) });
+  if (!target) return undefined;
+  const hints = { ...hintsFor(tree, element, target), ...orderHints(tree, element, target, wording.values) };
+  return withoutBlanks({ ...target, hints });
 }
 
 /** Whether the target finds nothing but the element, or another link to the same place. */
@@ -69,7 +72,7 @@ export function sharesOf(tree: Tree, element: ScreenElement): ScreenElement[] {
   return tree.withRole(element.role).filter(({ name }) => name === element.name);
 }
 
-export function hintsFor(tree: Tree, element: ScreenElement, { record }: Target): Target["hints"] {
+export function hintsFor(tree: Tree, element: ScreenElement, { record, hints: old = {} }: Target): Target["hints"] {
   const hints = STABLE_ATTRIBUTES.flatMap((key): [string, string][] => {
     const value = element.attributes?.[key];
     if (!value || GENERATED.test(value) || value.includes("{")) return [];
@@ -80,7 +83,9 @@ export function hintsFor(tree: Tree, element: ScreenElement, { record }: Target)
       : holders.length === 1;
     return isTelling ? [[key, value]] : [];
   });
-  return { ...Object.fromEntries(hints), ...(!record && lookOf(tree, element)) };
+  // A new label says nothing about whether the texts around it have kept their order.
+  const order = Object.entries(old).filter(([key]) => key.startsWith(ORDER_HINT));
+  return { ...Object.fromEntries([...hints, ...order]), ...(!record && lookOf(tree, element)) };
 }
 
 /** Whether the element is one of several pieces of data, and nothing in the goal says why this one. */

@@ -5,7 +5,8 @@ import { targetOf } from "../step.js";
 import { matcher, slotsOf } from "../template.js";
 import { type Baseline, baselineFor, holds, isSet, type Scene } from "./conditions.js";
 import { textOf } from "./labels.js";
-import { lacksRecord, locate } from "./locate.js";
+import { lacksRecord, locate, lookAlikes } from "./locate.js";
+import { isOrderInDoubt } from "./order.js";
 import { isPassword } from "./roles.js";
 import { fingerprint } from "./signs.js";
 
@@ -30,6 +31,8 @@ export interface Obstacle {
   condition?: Condition;
   /** The target is there, and it is the option that is at fault. */
   inOptions?: boolean;
+  /** It is the order of the record's unlabelled texts that is in doubt. */
+  inOrder?: boolean;
 }
 
 export function aimAt(step: Step, scene: Scene): Aim | Obstacle {
@@ -42,7 +45,10 @@ export function aimAt(step: Step, scene: Scene): Aim | Obstacle {
     const found = locate(tree, target, values);
     if (found.length > 1) return { obstacle: "ambiguous" };
     element = found[0];
-    if (!element) return { obstacle: lacksRecord(tree, target, values) ? "not_found" : "target_missing" };
+    if (!element && !lacksRecord(tree, target, values)) return { obstacle: "target_missing" };
+    const shown = element ?? lookAlikes(tree, target, values)[0];
+    if (shown && isOrderInDoubt(tree, shown, target, values)) return { obstacle: "condition_failed", inOrder: true };
+    if (!element) return { obstacle: "not_found" };
   }
   const condition = step.before?.find((each) => !holds(each, own));
   if (condition) return { obstacle: "condition_failed", condition };

@@ -114,11 +114,18 @@ function isFieldRenamed(
   if (isLeftOver && among.every((each) => each === field || fields.includes(each))) return true;
   // With no header or label to say what a text is, its place does.
   const place = Math.max(0, among.indexOf(field));
-  const isLabelled = now.endsWith(":") || columnOf(tree, datum) !== undefined;
-  return (!isLabelled && rivals[place] === datum && (place === 0 || rivals.length === among.length)) || undefined;
+  const isInPlace = rivals[place] === datum && (place === 0 || rivals.length === among.length);
+  return (isInPlace && !isLabelled(tree, datum)) || undefined;
 }
 
-function keyMatcher({ text, anyCase }: RecordIdentity["has"][number], values: Values): (data: string) => boolean {
+export function isLabelled(tree: Tree, datum: ScreenElement): boolean {
+  return columnOf(tree, datum) !== undefined || neighbourOf(tree, datum)?.endsWith(":") === true;
+}
+
+export function keyMatcher(
+  { text, anyCase }: RecordIdentity["has"][number],
+  values: Values,
+): (data: string) => boolean {
   const filled = squash(fill(text, values));
   if (anyCase) return (data) => squash(data).toLowerCase() === filled.toLowerCase();
   const matches = matcher(text, values);

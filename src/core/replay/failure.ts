@@ -55,7 +55,7 @@ export class StepError extends PreactError {
 
 /** `tree` is masked already, so cutting its texts short leaves no half of a secret. */
 export function explainObstacle(
-  { obstacle, condition, inOptions }: Obstacle,
+  { obstacle, condition, inOptions, inOrder }: Obstacle,
   step: Step,
   tree: Tree,
   values: Values,
@@ -74,6 +74,10 @@ export function explainObstacle(
     const problem = obstacle === "ambiguous" ? "several options have that label." : "there is no such option.";
     const found = matches[0]?.options?.slice(0, MAX_OPTIONS).map(quote) ?? [];
     return { code: obstacle as ErrorCode, problem, expected: quote(fill(step.option, values)), found };
+  }
+  if (inOrder) {
+    const problem = "the records' texts have no labels and may have changed places, so none was used.";
+    return { code: "condition_failed", problem, expected, found: around(target) };
   }
   switch (obstacle) {
     case "target_missing":
