@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { appendFile, mkdir, rename, rm } from "node:fs/promises";
+import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { asPreactError, PreactError } from "../core/errors.js";
@@ -7,7 +6,8 @@ import { ensure } from "../core/recall/phrasebook.js";
 import type { Claim, SkillStore, VectorIndex } from "../core/store.js";
 import { checkedSkill, checkedStanding, unknownVersion } from "./checks.js";
 import { LiveCatalogue } from "./file/catalogue.js";
-import { keepOutOfGit, syncFolders, writeJson } from "./file/disk.js";
+import { keepOutOfGit } from "./file/disk.js";
+import { flushFolder, writeJson } from "./file/durable.js";
 import { claimKey } from "./file/keys.js";
 import { isSkillId, localPath, scopePaths, skillLockPath, vectorsPath } from "./file/layout.js";
 import { type Lock, waitForLock } from "./file/lock.js";
@@ -44,15 +44,11 @@ export function fileStore(directory: string): SkillStore {
   /** Changes one skill's folder as its only writer, then tells every reader. */
   async function change<T>(scope: string, id: string, work: (folder: string, lock: Lock) => Promise<T>): Promise<T> {
     const { changes } = scopePaths(root, scope);
-    const lock = await waitForLock(root, skillLockPath(root, scope, id));
-    try {
-      await mkdir(dirname(changes), { recursive: true });
-      const result = await work(folderOf(scope, id), lock);
-      await appendFile(changes, `${id}\n`);
-      return result;
-    } finally {
-      await lock.release();
-    }
+    using lock = await waitForLock(root, skillLockPath(root, scope, id));
+    mkdirSync(dirname(changes), { recursive: true });
+    const result = await work(folderOf(scope, id), lock);
+    appendFileSync(changes, `${id}\n`);
+    return result;
   }
 
   return {
@@ -94,9 +90,9 @@ export function fileStore(directory: string): SkillStore {
         await change(scope, id, async (folder, lock) => {
           if (!existsSync(folder)) return;
           // All versions go in one step: a crash cannot leave an old one behind to be replayed.
-          await rename(folder, lock.scratch);
-          await syncFolders(root, dirname(folder));
-          await rm(statsOf(scope, id), { force: true });
+          renameSync(folder, lock.scratch);
+          await flushFolder(root, dirname(folder));
+          rmSync(statsOf(scope, id), { force: true });
         });
       }),
 

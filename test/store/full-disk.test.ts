@@ -11,15 +11,6 @@ const disk = vi.hoisted(() => ({
   room: Infinity,
   error: () => Object.assign(new Error("ENOSPC: no space left on device"), { code: "ENOSPC", syscall: "write" }),
 }));
-vi.mock("node:fs/promises", async (original) => {
-  const fs = await original();
-  const filling = (write) => async (file, text) => {
-    if (disk.room-- > 0) return write(file, text);
-    await write(file, text.slice(0, text.length / 2));
-    throw disk.error();
-  };
-  return { ...fs, writeFile: filling(fs.writeFile), appendFile: filling(fs.appendFile) };
-});
 vi.mock("node:fs", async (original) => {
   const fs = await original();
   const filling = (write) => (file, text) => {

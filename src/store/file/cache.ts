@@ -1,8 +1,8 @@
 // Files that only save time. One that is missing, damaged or cannot be written is done without.
-import { randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { FORMAT } from "../../core/skill.js";
-import { checksumOf } from "./disk.js";
+import { optionally } from "./disk.js";
 
 /** Raise this when what is cached changes its shape, so that a release never reads another's. */
 const SHAPE = 1;
@@ -27,12 +27,8 @@ export function writeCache(file: string, data: unknown): void {
   }
 }
 
-export function optionally<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
-  }
+export function checksumOf(bytes: string | Uint8Array): string {
+  return hash("sha256", bytes);
 }
 
 function headerOf(body: string | Uint8Array): string {

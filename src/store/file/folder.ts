@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import type { PreactError } from "../../core/errors.js";
 import type { Catalogue, StoredSkill } from "../../core/store.js";
 import { EMPTY } from "../ledger.js";
-import { namesIn, stampOf } from "./disk.js";
+import { namesIn, optionally, stampOf } from "./disk.js";
 import { listVersions, misplaced, readVersion, unreadable } from "./versions.js";
 
 /** One skill's folder, as last read. */
@@ -29,7 +29,8 @@ export function readFolder(path: string, before: Folder = { names: [], content: 
     stamp = stampFiles(path, own, names);
     content = readContent(path, before.content.skills);
   } catch (error) {
-    content = { skills: [], problems: isFile(path) ? strayFile(path) : [unreadable(path, error)] };
+    const isFile = optionally(() => statSync(path).isFile());
+    content = { skills: [], problems: isFile ? strayFile(path) : [unreadable(path, error)] };
   }
   // An I/O error can pass with no change to the file.
   if (content.problems.some(({ code }) => code === "store_failed")) stamp = undefined;
@@ -50,14 +51,6 @@ function readContent(path: string, known: readonly StoredSkill[]): Catalogue {
     if (stored) skills.push(known.find((old) => isDeepStrictEqual(old, stored)) ?? stored);
   }
   return { skills, problems };
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** A README may sit among the skills' folders. A JSON file there was meant as a skill. */

@@ -3,10 +3,13 @@ import { randomBytes } from "node:crypto";
 import { readFileSync, readlinkSync } from "node:fs";
 import { hostname } from "node:os";
 import { digest } from "../../core/digest.js";
-import { hasCode } from "./disk.js";
+import { hasCode, optionally } from "./disk.js";
+
+let self: string | undefined;
 
 export function newHolder(): string {
-  return [place(), process.pid, statusOf(process.pid)?.birth ?? "", randomBytes(6).toString("hex")].join("-");
+  self ??= [place(), process.pid, statusOf(process.pid)?.birth ?? ""].join("-");
+  return `${self}-${randomBytes(6).toString("hex")}`;
 }
 
 export function livenessOf(holder: string): "alive" | "dead" | "unknown" {
@@ -21,7 +24,7 @@ export function livenessOf(holder: string): "alive" | "dead" | "unknown" {
 
 /** Process numbers mean something only within one boot of one machine or container. */
 function place(): string {
-  const linux = fromProc(() => readFileSync("/proc/sys/kernel/random/boot_id") + readlinkSync("/proc/self/ns/pid"));
+  const linux = optionally(() => readFileSync("/proc/sys/kernel/random/boot_id") + readlinkSync("/proc/self/ns/pid"));
   return digest(linux ?? hostname());
 }
 
@@ -33,18 +36,10 @@ function exists(pid: number): boolean {
   }
 }
 
+/** Only Linux has /proc, and it may hide other users' processes. */
 function statusOf(pid: number): { isZombie: boolean; birth?: string } | undefined {
-  const line = fromProc(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
+  const line = optionally(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
   // The state and the start time are fields 3 and 22. Field 2, the command in brackets, may hold spaces.
   const fields = line?.slice(line.lastIndexOf(")") + 2).split(" ");
   return fields && { isZombie: fields[0] === "Z", birth: fields[19] };
-}
-
-/** Only Linux has /proc, and it may hide other users' processes. */
-function fromProc(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

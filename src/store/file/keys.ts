@@ -1,20 +1,21 @@
 import { messageOf, PreactError } from "../../core/errors.js";
 import { type Claim, type KeyRecord, keyRecordSchema } from "../../core/store.js";
 import { checkedRecord, claimReleased } from "../checks.js";
-import { readJson, unlessMissing, writeJson } from "./disk.js";
+import { readJson, unlessMissing } from "./disk.js";
+import { writeJson } from "./durable.js";
 import { keyPaths } from "./layout.js";
 import { tryLock } from "./lock.js";
 
-export async function claimKey(root: string, scope: string, key: string): Promise<Claim | undefined> {
+export function claimKey(root: string, scope: string, key: string): Claim | undefined {
   const paths = keyPaths(root, scope, key);
-  const lock = await tryLock(root, paths.lock);
+  const lock = tryLock(root, paths.lock);
   if (!lock) return undefined;
 
   let record: KeyRecord | undefined;
   try {
     record = unlessMissing(() => keyRecordSchema.parse(readJson(paths.record)));
   } catch (error) {
-    await lock.release();
+    lock[Symbol.dispose]();
     throw new PreactError(
       "store_failed",
       `The record of this key, ${paths.record}, cannot be read, so its work may already be done. Restore the file, ` +
@@ -38,7 +39,7 @@ export async function claimKey(root: string, scope: string, key: string): Promis
     async release(): Promise<void> {
       isHeld = false;
       await queue;
-      await lock.release();
+      lock[Symbol.dispose]();
     },
   };
 }

@@ -1,12 +1,12 @@
 // A lock is a folder with one sub-folder, named after its holder. It is taken by renaming a prepared folder into
 // place, which fails while a holder is inside. A dead holder is cleared by its own unique name, so two processes that
 // race to clear it can never clear each other.
-import { readdirSync, statSync } from "node:fs";
-import { mkdir, rename, rm, rmdir, utimes } from "node:fs/promises";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { utimes } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { PreactError } from "../../core/errors.js";
-import { ignoring, keepOutOfGit, unlessMissing } from "./disk.js";
+import { keepOutOfGit, unless, unlessMissing } from "./disk.js";
 import { livenessOf, newHolder } from "./holder.js";
 import { localPath } from "./layout.js";
 
@@ -18,33 +18,33 @@ const RETRY_MS = 10;
 /** What `rename` says of a folder that is in the way. */
 const OCCUPIED = process.platform === "win32" ? ["EPERM", "ENOTEMPTY", "EEXIST"] : ["ENOTEMPTY", "EEXIST"];
 
-export interface Lock {
+export interface Lock extends Disposable {
   /** Where to prepare a write. It goes when the lock does, so whoever has lost the lock can write nothing more. */
   readonly scratch: string;
-  release(): Promise<void>;
 }
 
 /** Gives nothing while a live process holds the lock. */
-export async function tryLock(root: string, path: string): Promise<Lock | undefined> {
+export function tryLock(root: string, path: string): Lock | undefined {
   const holders = unlessMissing(() => readdirSync(path)) ?? [];
   if (holders.some((holder) => isLive(path, holder))) return undefined;
-  for (const holder of holders) await evict(path, holder);
+  for (const holder of holders) evict(path, holder);
 
   keepOutOfGit(localPath(root));
   const holder = newHolder();
   const prepared = join(dirname(path), holder);
-  await mkdir(join(prepared, holder), { recursive: true });
+  mkdirSync(join(prepared, holder), { recursive: true });
   // Windows will not rename over an empty folder.
-  await removeIfEmpty(path);
-  if (await rename(prepared, path).then(() => true, ignoring(...OCCUPIED))) return hold(path, holder);
-  await evict(prepared, holder);
+  removeIfEmpty(path);
+  unless(OCCUPIED, () => renameSync(prepared, path));
+  if (existsSync(join(path, holder))) return hold(path, holder);
+  evict(prepared, holder);
   return undefined;
 }
 
 export async function waitForLock(root: string, path: string): Promise<Lock> {
   const deadline = performance.now() + PATIENCE_MS;
   while (performance.now() < deadline) {
-    const lock = await tryLock(root, path);
+    const lock = tryLock(root, path);
     if (lock) return lock;
     await sleep(RETRY_MS * (1 + Math.random()));
   }
@@ -61,9 +61,9 @@ function hold(path: string, holder: string): Lock {
   const heartbeat = setInterval(beat, HEARTBEAT_MS).unref();
   return {
     scratch: join(home, "scratch"),
-    release(): Promise<void> {
+    [Symbol.dispose](): void {
       clearInterval(heartbeat);
-      return evict(path, holder);
+      evict(path, holder);
     },
   };
 }
@@ -75,11 +75,11 @@ function isLive(path: string, holder: string): boolean {
   return Date.now() - lastBeat < LEASE_MS;
 }
 
-async function evict(path: string, holder: string): Promise<void> {
-  await rm(join(path, holder), { recursive: true, force: true, maxRetries: 3 });
-  await removeIfEmpty(path);
+function evict(path: string, holder: string): void {
+  rmSync(join(path, holder), { recursive: true, force: true, maxRetries: 3 });
+  removeIfEmpty(path);
 }
 
-function removeIfEmpty(folder: string): Promise<void> {
-  return rmdir(folder).catch(ignoring("ENOENT", "ENOTEMPTY", "EEXIST"));
+function removeIfEmpty(folder: string): void {
+  unless(["ENOENT", "ENOTEMPTY", "EEXIST"], () => rmdirSync(folder));
 }

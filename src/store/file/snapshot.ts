@@ -1,7 +1,7 @@
 // A scope's folders as they were last parsed. Each counts only while its files still have the same stamp.
 import { dirname } from "node:path";
-import { optionally, readCache, writeCache } from "./cache.js";
-import { keepOutOfGit } from "./disk.js";
+import { readCache, writeCache } from "./cache.js";
+import { keepOutOfGit, optionally } from "./disk.js";
 import type { Folder } from "./folder.js";
 
 export function readSnapshot(file: string): Map<string, Folder> {

@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { VectorIndex } from "../../core/store.js";
-import { optionally, readCache, writeCache } from "./cache.js";
-import { checksumOf, keepOutOfGit, namesIn } from "./disk.js";
+import { checksumOf, readCache, writeCache } from "./cache.js";
+import { keepOutOfGit, namesIn, optionally } from "./disk.js";
 import { bestEngine, type Engine, type EngineKind } from "./engines.js";
 import { localPath } from "./layout.js";
 
