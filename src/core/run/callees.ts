@@ -1,9 +1,9 @@
 // The skills that a skill calls. All are found before anything is opened.
 import { PreactError } from "../errors.js";
+import type { Library } from "../library.js";
 import { usableVersions } from "../recall/versions.js";
 import type { Skill, Step } from "../skill.js";
 import { allSteps } from "../step.js";
-import type { Catalogue } from "../store.js";
 
 type Call = Extract<Step, { type: "call" }>;
 
@@ -16,8 +16,11 @@ export function callsIn(steps: Step[]): Call[] {
 }
 
 /** Only an active version is called: the newest, unless the step names one. */
-export function calleesOf({ skills }: Catalogue, root: Pick<Skill, "id" | "steps">): Map<string, Skill> {
+export async function calleesOf(library: Library, root: Pick<Skill, "id" | "steps">): Promise<Map<string, Skill>> {
   const callees = new Map<string, Skill>();
+  // Most skills need no other, and their runs do not wait for the store again.
+  if (callsIn(root.steps).length === 0) return callees;
+  const book = await library.phrasebook();
   function visit({ id, steps }: typeof root, callers: string[]): void {
     for (const call of callsIn(steps)) {
       const chain = [...callers, id];
@@ -29,9 +32,9 @@ export function calleesOf({ skills }: Catalogue, root: Pick<Skill, "id" | "steps
         );
       }
       if (callees.has(calleeKey(call))) continue;
-      const versions = skills.filter(
-        ({ skill }) => skill.id === call.skill && skill.version === (call.version ?? skill.version),
-      );
+      const versions = book
+        .versions(call.skill)
+        .filter(({ skill }) => skill.version === (call.version ?? skill.version));
       const callee = usableVersions(versions, false)[0]?.skill;
       if (!callee) {
         throw new PreactError(

@@ -31,8 +31,8 @@ export class HealTurn {
     const run = this.#run;
     if (this.#held || !(await this.take(script))) return false;
     const { id, version } = script.stored.skill;
-    const catalogue = await until(run.signal, this.#library.catalogue()).catch(() => undefined);
-    const newer = catalogue?.skills.filter(({ skill }) => skill.id === id && skill.version > version) ?? [];
+    const book = await until(run.signal, this.#library.phrasebook()).catch(() => undefined);
+    const newer = book?.versions(id).filter(({ skill }) => skill.version > version) ?? [];
     if (newer.length === 0) return false;
     script.offer(usableVersions(newer, true));
     if (!script.switchVersion(sceneOf(await run.surface.observe(), values))) return false;

@@ -38,7 +38,7 @@ export async function submit(
   await keeping(run, async () => {
     const proposal = await propose();
     parseSkill({ ...proposal.skill, version: 1 }, "The compiler's program");
-    const callees = calleesOf(await library.catalogue(), proposal.skill);
+    const callees = await calleesOf(library, proposal.skill);
 
     async function judge(skill: Proposal["skill"]): Promise<Judgement> {
       const binding = bindGoal(run, skill);

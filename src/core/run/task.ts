@@ -13,7 +13,7 @@ import type { StoredSkill } from "../store.js";
 import { fill } from "../template.js";
 import { until } from "../time.js";
 import { Attempt } from "./attempt.js";
-import { calleesOf, callsIn } from "./callees.js";
+import { calleesOf } from "./callees.js";
 import { follow } from "./follow.js";
 import { HealTurn } from "./heal-turn.js";
 import { checkNeeds, misfitOf } from "./needs.js";
@@ -96,14 +96,13 @@ export class Task {
   async #prepare({ stored, alternatives, params }: Match): Promise<Script> {
     const { options, signal } = this.#run;
     this.stored = stored;
-    // Most skills need no other, and their runs do not wait for the store again.
+    // Only values that the skill has no use for can be those of a sign-in.
     const hasSpareParams = Object.keys(options.params ?? {}).some((name) => !Object.hasOwn(params, name));
-    const needsOthers = hasSpareParams || callsIn(stored.skill.steps).length > 0;
-    const catalogue = needsOthers ? await until(signal, this.#library.catalogue()) : { skills: [], problems: [] };
+    const catalogue = hasSpareParams ? await until(signal, this.#library.catalogue()) : undefined;
     const script = new Script(stored, alternatives);
     if (this.#run.settings.shortcuts) script.shortcuts = "take";
-    script.callees = calleesOf(catalogue, stored.skill);
-    const loan = borrowSignIn(catalogue, stored.skill, options.params ?? {});
+    script.callees = await until(signal, calleesOf(this.#library, stored.skill));
+    const loan = catalogue && borrowSignIn(catalogue, stored.skill, options.params ?? {});
     script.borrowedSignIn = loan?.step;
     this.attempt = new Attempt(this.#run, { ...loan?.params, ...params });
     checkNeeds(this.attempt, script);
