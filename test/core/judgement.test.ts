@@ -29,6 +29,7 @@ async function desk(goal, script, { tickets = TICKETS, ...options } = {}) {
         "Balance: 412",
         ui.field("Seats", { value: "14" }),
         ui.field("Text"),
+        ui.field("Memo", { value: "Pays late" }),
         ui.select("Plan", state.plans),
         sends("Save", (form) => `${form.Seats} ${form.Plan} ${form.Text}`),
         sends("29/03/2030", () => "booked"),
@@ -99,6 +100,9 @@ describe("a text that the doer worked out stays a question", () => {
       { params: { word: "house" } },
     ],
     ["Note the plan", andThen(readTwice, save("Text", "Basic"))],
+    ["Toggle Sweep", (hands) => hands.check("Sweep")],
+    ["Add {word} to the memo", save("Memo", "Pays late, VIP"), { params: { word: "VIP" } }],
+    ["Copy the memo", save("Text", "Pays late")],
     ["Take the priciest plan", andThen((hands) => hands.select("Plan", "Gold"), save("Text", ""))],
     [
       "Tick all chores",

@@ -24,6 +24,7 @@ import {
   holdsCopiedFigure,
   holdsCopiedName,
   holdsDate,
+  holdsOldContent,
   holdsPartOfValue,
   isDayOfCalendar,
   isWorkedOut,
@@ -89,7 +90,7 @@ function actionOf(move: Move, wording: Wording, earlier: Move[], { start }: Reco
       return target && !mayDiffer ? { type: "select", target, option } : undefined;
     }
     case "check":
-      return target && { type: "check", target, checked: action.checked };
+      return target && !wording.asksToToggle ? { type: "check", target, checked: action.checked } : undefined;
     case "hover":
       return target && { type: "hover", target };
     case "drag": {
@@ -192,6 +193,7 @@ function typedText(text: string, move: Move, wording: Wording, earlier: Move[]):
   const mayDiffer =
     holdsPartOfValue(template, wording) ||
     holdsCopiedName(template, moves, wording) ||
+    holdsOldContent(template, moves, wording) ||
     (isFixed && !wording.mentions(text) && isWorkedOut(text, moves, wording));
   return mayDiffer ? undefined : template;
 }

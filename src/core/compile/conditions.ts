@@ -10,7 +10,7 @@ import type { Condition, Fact, Target } from "../skill.js";
 import { isDoubleClick } from "../step.js";
 import { anyNumbers, essence, fill, fixedTextOf, isOneSlot, slotsOf } from "../template.js";
 import { pathPattern } from "../writes.js";
-import { changedScreen, elementAfter, type Move, onlyIn } from "./moves.js";
+import { changedScreen, elementAfter, type Move, onlyIn, takesSuggestion } from "./moves.js";
 import { aroundValues, besideValues } from "./patterns.js";
 import type { Wording } from "./wording.js";
 
@@ -88,8 +88,8 @@ export function effectsOf(move: Move, outlook: Outlook): Condition[] {
   const nextShown = proving(next ? [{ is: "shown", target: identityOnly(next) }] : []);
   const recordGone = isCommit && own?.record ? proving(about("gone", removedNames(move, wording))).slice(0, 1) : [];
 
-  // A last step, or one that only the screen can vouch for, must show its values.
-  const mustShowValues = (isBlindCommit || (!next && !isCommit)) && withValues.length > 0;
+  // A last step, one that only the screen can vouch for, and one that takes what is highlighted must show its values.
+  const mustShowValues = (isBlindCommit || (!next && !isCommit) || takesSuggestion(move)) && withValues.length > 0;
   const ofCommit = isBlindCommit ? landmarks : [...landmarks, ...withValues, ...arrival];
   // The first half of a double click may change the address or the heading, which says nothing of the second.
   const ofMove = isDoubleClick(move.action) ? nextShown : [...nextShown, ...landmarks, ...arrival];

@@ -4,6 +4,7 @@ import type { Moment, Recording } from "../compiler.js";
 import type { Write } from "../executor.js";
 import { UNREADABLE } from "../locate/crops.js";
 import { counterpart } from "../locate/ground.js";
+import { TEXT_FIELDS } from "../locate/roles.js";
 import { type Signs, signsOf } from "../locate/signs.js";
 import { Tree } from "../locate/tree.js";
 import type { Screen, ScreenElement } from "../screen.js";
@@ -41,6 +42,12 @@ export function changedScreen(move: Move): boolean {
 /** A triple click selects a paragraph, whatever its words. */
 export function selectsText({ action, element }: Pick<Move, "action" | "element">): boolean {
   return action.type === "click" && action.count === 3 && element?.role === "text";
+}
+
+/** The key takes whichever suggestion of a list is highlighted. */
+export function takesSuggestion({ action, element, before }: Move): boolean {
+  const isTaking = action.type === "key" && /^(Enter|Tab)$/.test(action.keys);
+  return isTaking && TEXT_FIELDS.has(element?.role ?? "") && before.withRole("option").length > 0;
 }
 
 /** The move's element as it stands afterwards. */

@@ -7,14 +7,14 @@ import type { Values } from "../params.js";
 import { ruledSlotsIn } from "../rules.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
-import { allSteps, isSetting, targetOf, textEnteredBy } from "../step.js";
+import { allSteps, isSetting, targetOf, textEnteredBy, textsIn } from "../step.js";
 import { literal, slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
 import { actionsOf } from "./actions.js";
 import { withoutBlanks } from "./blanks.js";
 import { looksLikeCommit, mayCommit } from "./commits.js";
 import { anyOf, effectsOf, identityOnly, landmarksOf, pageIdentityOf, stateAfter } from "./conditions.js";
-import type { Move } from "./moves.js";
+import { type Move, takesSuggestion } from "./moves.js";
 import { signInOf } from "./sign-in.js";
 import { identify } from "./targets.js";
 import type { Wording } from "./wording.js";
@@ -49,7 +49,7 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
     const outlook = { wording, readings, isBlindCommit, isCommit, own, next: following && targetOf(following) };
     const after = state && own ? [state] : isPassive(step, move) ? [] : effectsOf(move, outlook);
 
-    const before: Condition[] = pageIdentityOf(move, wording);
+    const before: Condition[] = [...pageIdentityOf(move, wording), ...highlightedBefore(move, wording)];
     if (index === 0 && recording.fromStart && !recording.start && before.length === 0)
       before.push(...startOf(move, wording));
     if (isCommit || step.type === "click") {
@@ -92,6 +92,15 @@ function startOf({ before }: Move, wording: Wording): Condition[] {
   return marks.length > 0
     ? [anyOf([{ is: "at", path: pathPattern(before.screen.location, wording.values) }, ...marks])]
     : [];
+}
+
+/** The first suggestion for "Acme Labs" may be "Acme Labs Europe". */
+function highlightedBefore(move: Move, wording: Wording): Fact[] {
+  const tree = move.before;
+  const [element, ...others] = takesSuggestion(move) ? tree.withRole("option").filter(({ selected }) => selected) : [];
+  const target = element && others.length === 0 && identify({ tree, element, wording, nameValues: wording.values });
+  const isNamed = target && textsIn(target).some((text) => slotsOf(text).length > 0);
+  return isNamed ? [{ is: "set", target: identityOnly(target), selected: true }] : [];
 }
 
 /** Boxes and fields that the doer left alone, since they were as the goal wants them by default. Defaults change. */

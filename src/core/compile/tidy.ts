@@ -15,7 +15,12 @@ const CARET_KEY = /(^|\+)(Arrow\w+|Home|End)$/i;
 export function tidy(moves: Move[], goal = ""): Move[] {
   const isAside = (move: Move, index: number): boolean =>
     !COOKIES.test(goal) && index < moves.length - 1 && answersCookieNotice(move, moves.slice(0, index));
-  const meant = mergeTyping(moves.filter((move, index) => !isAside(move, index)).map(asSetting));
+  const meant = mergeTyping(
+    moves
+      .filter((move, index) => !isAside(move, index))
+      .map(asSetting)
+      .map(asChoice),
+  );
   return dropDetours(meant.filter((move, index) => matters(move, meant.slice(0, index), meant.slice(index + 1))));
 }
 
@@ -27,6 +32,15 @@ function asSetting(move: Move): Move {
   if (!toggles || !element || !TOGGLES.has(element.role) || element.checked === undefined) return move;
   const checked = elementAfter(move)?.checked ?? (element.role === "radio" || !element.checked);
   return { ...move, action: { type: "check", at: { ref: element.ref }, checked } };
+}
+
+/** A key that steps through a drop-down means the option that it comes to, wherever that is next time. */
+function asChoice(move: Move): Move {
+  const { action, element } = move;
+  if (action.type !== "key" || !element?.options) return move;
+  const option = elementAfter(move)?.value;
+  if (!option || option === element.value || !element.options.includes(option)) return move;
+  return { ...move, action: { type: "select", at: { ref: element.ref }, option } };
 }
 
 /** Typing, selecting and deleting in one field become one `fill` with the text that they came to. */
@@ -72,6 +86,8 @@ function matters(move: Move, earlier: Move[], later: Move[]): boolean {
   const revealsNext = next?.element !== undefined && !counterpart(next.before, next.element, move.before);
   if (action.type === "scroll") return false;
   if (action.type === "hover") return revealsNext;
+  if (action.type === "select" && element?.role === "combobox" && element.options && move.writes.length === 0)
+    return !(next?.action.type === "select" && isOnSameElement(move, next));
   if (action.type !== "click" && action.type !== "key") return true;
 
   const isRepeated = later.some((other) => other.action.type === action.type && isOnSameElement(move, other));

@@ -21,6 +21,8 @@ export class Wording {
   readonly asksForJudgement: boolean;
   /** Whether it speaks of every item of something. */
   readonly asksForAll: boolean;
+  /** Whether it asks for the opposite of a state, whichever that is today. */
+  readonly asksToToggle: boolean;
   /** The goal's own words, without its slots. */
   readonly fixedText: string;
   /** A template. */
@@ -36,6 +38,7 @@ export class Wording {
     this.fixedText = fixedTextOf(goal, "\n");
     this.#words = wordsOf(this.fixedText);
     this.asksForJudgement = isJudging(this.fixedText);
+    this.asksToToggle = /\b(toggle|flip|invert)\b/i.test(this.fixedText) && !/\b(on|off)\b/i.test(this.fixedText);
     this.asksForAll = this.#words.some((word) => /^(each|every|all)$/.test(word));
   }
 

@@ -1,7 +1,7 @@
 // Texts that the doer worked out or copied by eye. They will differ next time, so they are never kept.
 import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
 import { labelOf, textOf } from "../locate/labels.js";
-import { CONTROLS, RECORDS } from "../locate/roles.js";
+import { CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import { piecesOf } from "../route.js";
@@ -9,6 +9,7 @@ import { numberIn } from "../rules.js";
 import type { ScreenElement } from "../screen.js";
 import { hasWholeWords, literal, mentionsValue, parseTemplate, slotsOf } from "../template.js";
 import type { Move } from "./moves.js";
+import { enteredIn } from "./spellings.js";
 import { Wording } from "./wording.js";
 
 const DATE_OR_TIME = /\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d/g;
@@ -60,6 +61,17 @@ export function holdsCopiedName(template: string, moves: Move[], wording: Wordin
       return wordsOf(name).length > 1 || before.closest(element, RECORDS) !== undefined;
     }),
   );
+}
+
+/** Whether they hold what the app had put in a field, as when a line is added to a note. The last move types them. */
+export function holdsOldContent(template: string, moves: Move[], wording: Wording): boolean {
+  const own = moves.slice(0, -1).flatMap(enteredIn);
+  const pieces = fixedIn(template);
+  return moves
+    .flatMap(({ before }) => before.screen.elements)
+    .flatMap(({ role, value }) => (TEXT_FIELDS.has(role) && value?.trim()) || [])
+    .filter((content) => pieces.some((piece) => mentionsValue(piece, content)))
+    .some((content) => !wording.mentions(content) && !own.some((text) => text.includes(content)));
 }
 
 /** Whether the template's fixed words hold a part of a value, as "Dear Ann" and "ann.lee@" do of "Ann Lee". */
