@@ -4,6 +4,54 @@ import { fakeExecutor, scriptedDoer } from "../../src/testing/index.js";
 import { add, boom, failed, remove, replayed, shop, start, taught, uncertain } from "./shop.js";
 
 describe("the right element or none", () => {
+  const by = (app) => createAgent({ executor: app, store: memoryStore(), timeouts: { commitMs: 20 } });
+
+  test.each([
+    ["Search", (name) => `Client: ${name}`, (hands) => hands.click("Delete")],
+    ["Client", (name) => ({ role: "heading", name }), (hands) => hands.click("Delete")],
+    ["Client", (name) => name, (hands) => hands.read("Owes: 6", "owes")],
+  ])("a lookup by %s that leads to a near namesake goes no further (%#)", async (field, title, finish) => {
+    const names = ["Globex", "Initech", "Acme Labs Europe", "Acme Labs"];
+    const app = fakeExecutor({
+      state: { found: "", deleted: [] },
+      onOpen: (state) => Object.assign(state, { found: "" }),
+      screen: (state, ui) => [
+        ui.field(field),
+        ui.button("Find", (form) => (state.found = names.find((name) => name.startsWith(form[field])))),
+        state.found && title(state.found),
+        state.found && `Owes: ${state.found.length}`,
+        state.found &&
+          ui.button("Delete", (_, send) => {
+            send({ body: `id=${names.indexOf(state.found)}` });
+            state.deleted.push(state.found);
+            state.found = "";
+          }),
+      ],
+    });
+    const agent = by(app);
+    const run = (name, doer) => agent.run("Deal with {name}", { start, params: { name }, doer });
+    const doer = scriptedDoer(async (hands) => {
+      await hands.fill(field, "Globex");
+      await hands.click("Find");
+      await finish(hands);
+    });
+    await agent.skills.approve((await run("Globex", doer)).skill.id);
+    expect(await run("Initech")).toMatchObject(replayed);
+    expect(await run("Acme Labs")).toMatchObject({ status: "failed" });
+    expect(app.state.deleted).not.toContain("Acme Labs Europe");
+  });
+
+  test("a toggle button that is on already is left on", async () => {
+    const app = fakeExecutor({
+      state: { isOn: false },
+      screen: (state, ui) => [{ ...ui.button("Star", () => (state.isOn = !state.isOn)), selected: state.isOn }],
+    });
+    const agent = by(app);
+    const { skill } = await agent.run("Star it", { start, doer: scriptedDoer((hands) => hands.click("Star")) });
+    await agent.skills.approve(skill.id);
+    expect([await agent.run("Star it", { start }), app.state]).toMatchObject([replayed, { isOn: true }]);
+  });
+
   async function remover(...scripts) {
     const s = shop({ scripts: [remove("Globex"), ...scripts] });
     await s.remove("Globex", { reset: s.app.reset });

@@ -20,6 +20,25 @@ test("an option of a drop-down that was reached by arrows is chosen by its label
   expectSaved(await site.replay({ plan: "Plus" }), "Plus");
 });
 
+test("what arrows selected or counted to is checked before the commit", async () => {
+  const page = (seats, ...names) => `<div role=listbox aria-label=Clients tabindex=0 autofocus>
+    ${names.map((name) => `<div role=option aria-selected=false>${name}</div>`).join("")}</div>
+    <label>Seats <input type=number value=${seats}></label>
+    <button onclick="save([$('[aria-selected=true]').textContent, $('input').value])">Save</button><script>
+    let at = -1;
+    $("[role=listbox]").onkeydown = ({ key, target }) => {
+      if (key === "ArrowDown") [...target.children].forEach((each, index) => (each.ariaSelected = index === at + 1));
+      if (key === "ArrowDown") at++;
+    };</script>`;
+  const site = await open(page(1, "Ann", "Bob"));
+  await site.learn("Give Bob 2 seats", undefined, async (hands) => {
+    await press(hands, "ArrowDown", "ArrowDown", "Tab", "ArrowUp");
+    await hands.click("button");
+  });
+  expectSaved(await site.replay(), ["Bob", "2"]);
+  for (site.html of [page(1, "Al", "Ann", "Bob"), page(5, "Ann", "Bob")]) expectStopped(await site.replay());
+});
+
 test.each([
   ["marks its highlight", "aria-selected"],
   ["marks nothing", "data-on"],

@@ -1,17 +1,17 @@
-// Conditions, derived from what changed between screens. Each is tried on the recording before it is kept.
+// What must show after a step, derived from what changed between screens. Each is tried on the recording before it is kept.
 import { baselineFor, effectOf, isSet, pathOf } from "../locate/conditions.js";
 import { patchOf, shapeOf } from "../locate/crops.js";
 import { titleOf } from "../locate/labels.js";
-import { CONTROLS, DIALOGS, isProgress, MESSAGES, RECORDS } from "../locate/roles.js";
+import { CONTROLS, DIALOGS, isProgress, MESSAGES } from "../locate/roles.js";
 import type { Tree } from "../locate/tree.js";
 import { isMet, sceneOf } from "../locate/watch.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, Fact, Target } from "../skill.js";
 import { isDoubleClick } from "../step.js";
-import { anyNumbers, essence, fill, fixedTextOf, isOneSlot, slotsOf } from "../template.js";
+import { anyNumbers, essence, fill, fixedTextOf, slotsOf } from "../template.js";
 import { pathPattern } from "../writes.js";
 import { changedScreen, elementAfter, type Move, onlyIn, takesSuggestion } from "./moves.js";
-import { aroundValues, besideValues } from "./patterns.js";
+import { aroundValues } from "./patterns.js";
 import type { Wording } from "./wording.js";
 
 const MAX_ALTERNATIVES = 3;
@@ -32,37 +32,30 @@ export interface Outlook {
   own?: Target;
 }
 
-/** What says whose page this is, and whom the element's dialog is asking about. */
-export function pageIdentityOf({ before: tree, element }: Move, wording: Wording): Fact[] {
-  const naming = (elements: readonly ScreenElement[], trim: (template: string) => string): Target[] =>
-    elements.flatMap((each) => {
-      const name = wording.shown(each.name, wording.naming);
-      if (slotsOf(name).length === 0 || tree.closest(each, RECORDS)) return [];
-      return [{ ...placeOf(tree, each), name: anyNumbers(trim(name)) }];
-    });
-  const dialog = element && tree.closest(element, DIALOGS);
-  const headings = naming(tree.withRole("heading"), aroundValues);
-  const inDialog = (role: string): ScreenElement[] =>
-    dialog ? tree.subtree(dialog).filter((each) => each.role === role) : [];
-  const asked = [...naming(inDialog("heading"), aroundValues), ...naming(inDialog("text"), besideValues)];
-  // "Results for {name}" only echoes the search, so a heading that is just the value says more.
-  const page = headings.find(({ name }) => isOneSlot(name ?? "")) ?? headings[0];
-  return distinct([page, asked[0]].flatMap((target): Fact[] => (target ? [{ is: "shown", target }] : [])));
-}
-
 /** That the field or box holds what the step gave it, if it did in the recording. */
 export function stateAfter(move: Move, text: string | undefined, wording: Wording): Fact | undefined {
   const { action } = move;
   const element = elementAfter(move);
   if (action.type === "check")
     return element?.checked === undefined ? undefined : { is: "set", checked: action.checked };
-  if (action.type === "click")
-    return move.element?.role === "tab" && element?.selected ? { is: "set", selected: true } : undefined;
+  if (action.type === "click") return element && selectionAfter(move, element, wording);
   if (text === undefined || element?.value === undefined) return undefined;
   const hasSecret = slotsOf(text).some((name) => !Object.hasOwn(wording.values, name));
   if (hasSecret || isSet({ is: "set", value: text }, element, wording.values)) return { is: "set", value: text };
   const isReformatted = essence(element.value) === essence(fill(text, wording.values));
   return isReformatted ? { is: "set", value: text, reformatted: true } : undefined;
+}
+
+/** A click on a tab or a toggle button means "make it so". Pressing "Star" again would take the star away. */
+function selectionAfter(
+  { element: before }: Move,
+  { name, selected }: ScreenElement,
+  wording: Wording,
+): Fact | undefined {
+  const isTab = before?.role === "tab" && selected;
+  const isToggle =
+    before?.role === "button" && before.name === name && before.selected === !selected && !wording.asksToToggle;
+  return isTab || (isToggle && selected !== undefined) ? { is: "set", selected } : undefined;
 }
 
 /** The evidence that a move had its effect. */
@@ -139,7 +132,7 @@ export function identityOnly({ hints, ...identity }: Target): Target {
   return identity;
 }
 
-function distinct(facts: Fact[]): Fact[] {
+export function distinct(facts: Fact[]): Fact[] {
   return [...new Map(facts.map((fact) => [JSON.stringify(fact), fact])).values()];
 }
 
@@ -167,7 +160,7 @@ function describe(tree: Tree, element: ScreenElement, { wording, readings }: Out
   return { ...placeOf(tree, element), name: anyNumbers(hasValue ? aroundValues(template) : template) };
 }
 
-function placeOf(tree: Tree, element: ScreenElement): Target {
+export function placeOf(tree: Tree, element: ScreenElement): Target {
   const dialog = DIALOGS.has(element.role) ? undefined : tree.closest(element, DIALOGS);
   return dialog ? { role: element.role, within: { role: dialog.role } } : { role: element.role };
 }

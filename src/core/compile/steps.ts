@@ -1,22 +1,20 @@
 // Gives each action what must be true before it and after it, and says whether it is a commit.
 import type { Recording } from "../compiler.js";
 import { holds } from "../locate/conditions.js";
-import { FIELDS, RECORDS } from "../locate/roles.js";
 import { sceneOf } from "../locate/watch.js";
 import type { Values } from "../params.js";
 import { ruledSlotsIn } from "../rules.js";
-import type { ScreenElement } from "../screen.js";
 import type { Condition, ExpectedWrite, Fact, Step } from "../skill.js";
-import { allSteps, isSetting, targetOf, textEnteredBy, textsIn } from "../step.js";
-import { literal, slotsOf } from "../template.js";
-import { expectedWrites, pathPattern } from "../writes.js";
+import { allSteps, isSetting, targetOf, textEnteredBy } from "../step.js";
+import { slotsOf } from "../template.js";
+import { expectedWrites } from "../writes.js";
 import { actionsOf } from "./actions.js";
 import { withoutBlanks } from "./blanks.js";
 import { looksLikeCommit, mayCommit } from "./commits.js";
-import { anyOf, effectsOf, identityOnly, landmarksOf, pageIdentityOf, stateAfter } from "./conditions.js";
-import { type Move, takesSuggestion } from "./moves.js";
+import { effectsOf, identityOnly, stateAfter } from "./conditions.js";
+import type { Move } from "./moves.js";
+import { highlightedBefore, pageIdentityOf, searchResultOf, startOf, statesAskedFor } from "./preconditions.js";
 import { signInOf } from "./sign-in.js";
-import { identify } from "./targets.js";
 import type { Wording } from "./wording.js";
 
 export function stepsOf(moves: Move[], wording: Wording, recording: Recording): Step[] {
@@ -52,10 +50,11 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
     const before: Condition[] = [...pageIdentityOf(move, wording), ...highlightedBefore(move, wording)];
     if (index === 0 && recording.fromStart && !recording.start && before.length === 0)
       before.push(...startOf(move, wording));
+    if ((isCommit || step.type === "read") && !own?.record) before.push(...searchResultOf(move, moves, wording));
     if (isCommit || step.type === "click") {
       const scene = sceneOf(move.before.screen, wording.values);
       const stillSet = fields.filter((fact) => holds(fact, scene));
-      if (isCommit) before.push(...stillSet, ...untouchedChoices(move, moves, wording));
+      if (isCommit) before.push(...stillSet, ...statesAskedFor(move, moves, wording));
       fields = isCommit ? [] : stillSet;
     }
     const isSecret = state?.is === "set" && slotsOf(state.value ?? "").some((name) => recording.secrets.includes(name));
@@ -84,41 +83,4 @@ function isSupersededDraft(moves: Move[], index: number, values: Values): boolea
   const later = moves.slice(index + 1);
   if (moves[index]?.action.type !== "fill" || later.every(({ writes }) => writes.length === 0)) return false;
   return carriedBy(moves.slice(index, index + 1)).every((name) => carriedBy(later).includes(name));
-}
-
-/** With no `start`, the run carries on from whatever is showing, which had better be the right screen. */
-function startOf({ before }: Move, wording: Wording): Condition[] {
-  const marks = landmarksOf(before, wording).filter((fact) => fact.is === "shown" && fact.target.role === "heading");
-  return marks.length > 0
-    ? [anyOf([{ is: "at", path: pathPattern(before.screen.location, wording.values) }, ...marks])]
-    : [];
-}
-
-/** The first suggestion for "Acme Labs" may be "Acme Labs Europe". */
-function highlightedBefore(move: Move, wording: Wording): Fact[] {
-  const tree = move.before;
-  const [element, ...others] = takesSuggestion(move) ? tree.withRole("option").filter(({ selected }) => selected) : [];
-  const target = element && others.length === 0 && identify({ tree, element, wording, nameValues: wording.values });
-  const isNamed = target && textsIn(target).some((text) => slotsOf(text).length > 0);
-  return isNamed ? [{ is: "set", target: identityOnly(target), selected: true }] : [];
-}
-
-/** Boxes and fields that the doer left alone, since they were as the goal wants them by default. Defaults change. */
-function untouchedChoices({ before: tree }: Move, moves: Move[], wording: Wording): Fact[] {
-  const touched = moves.flatMap(({ element }) => element?.name ?? []);
-  return tree.screen.elements.flatMap((element): Fact[] => {
-    const state = stateAskedFor(element, wording);
-    if (!state || touched.includes(element.name) || tree.closest(element, RECORDS)) return [];
-    const target = identify({ tree, element, wording, nameValues: {} });
-    return target ? [{ is: "set", target, ...state }] : [];
-  });
-}
-
-function stateAskedFor(element: ScreenElement, wording: Wording): { checked: boolean } | { value: string } | undefined {
-  const { role, name, checked, value } = element;
-  if (checked !== undefined) return wording.mentions(name) && (checked || role !== "radio") ? { checked } : undefined;
-  if (!value || !FIELDS.has(role)) return undefined;
-  // The state "IN" is not the goal's "in".
-  const isAsked = value.length > 2 ? wording.mentions(value) : wording.quotes(value);
-  return isAsked ? { value: literal(value) } : undefined;
 }
