@@ -138,7 +138,8 @@ export function essence(text: string): string {
 }
 
 export function hasWholeWords(text: string, words: string): boolean {
-  return words.trim() !== "" && new RegExp(asWholeWords(words), "u").test(text);
+  // Compiling the pattern takes a millisecond, and this is asked of every text of a page.
+  return words.trim() !== "" && text.includes(words) && new RegExp(asWholeWords(words), "u").test(text);
 }
 
 /** A pattern for the text where it does not run into a neighbouring word or number. */
