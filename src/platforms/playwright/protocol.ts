@@ -4,6 +4,7 @@ import type { Probe, Sighting } from "../../core/locate/watch.js";
 import type { Values } from "../../core/params.js";
 import type { Point, Screen } from "../../core/screen.js";
 import type { Step } from "../../core/skill.js";
+import type { Delta, DeltaRequest } from "./delta.js";
 
 /** Where the page's script keeps its API on the global object. */
 export const API_KEY = "preact-sdk.page";
@@ -71,6 +72,8 @@ export interface Glance extends Pick<Watched, "background"> {
 
 export interface PageApi {
   observe(): Screen;
+  /** The same, for a caller that keeps the last one. */
+  observeDelta(request: DeltaRequest): Delta;
   elementAt(point: Point): string | undefined;
   glance(): Glance;
   /** Gives nothing if the wait was called off. */

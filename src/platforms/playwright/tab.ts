@@ -10,6 +10,7 @@ import { targetOf } from "../../core/step.js";
 import { Boxes } from "./box.js";
 import { pictureOfBox } from "./box-picture.js";
 import type { Channel } from "./channel.js";
+import { DeltaReader } from "./delta.js";
 import { Frames } from "./frames.js";
 import { sendInput } from "./input.js";
 import type { Glance, Ready, Watched } from "./protocol.js";
@@ -25,6 +26,7 @@ export class Tab {
   /** The origins that the run may visit. */
   apps?: ReadonlySet<string>;
   readonly #frames: Frames;
+  readonly #deltas = new DeltaReader();
 
   constructor(page: Page, channel: Channel, onBox: () => void) {
     this.page = page;
@@ -34,7 +36,8 @@ export class Tab {
   }
 
   async observe(): Promise<Screen> {
-    return (await this.boxes.screen()) ?? this.around(this.page.mainFrame(), await this.channel.call("observe"));
+    const read = (): Promise<Screen> => this.#deltas.read((request) => this.channel.call("observeDelta", request));
+    return (await this.boxes.screen()) ?? this.around(this.page.mainFrame(), await read());
   }
 
   /** The whole screen, given what one of its documents shows. */

@@ -8,6 +8,7 @@ import type { Point, Screen } from "../../../core/screen.js";
 import type { Target } from "../../../core/skill.js";
 import { targetOf } from "../../../core/step.js";
 import { fill, matcher, slotsOf, squash } from "../../../core/template.js";
+import { type Delta, type DeltaRequest, DeltaWriter } from "../delta.js";
 import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
@@ -38,6 +39,7 @@ export class Api implements PageApi {
   });
   readonly #recorder = new Recorder(() => this.#activity.takeBackground());
   readonly #reader = new Reader();
+  readonly #deltas = new DeltaWriter();
   #hasMutated = false;
   #wake?: () => void;
   #screen?: PageScreen;
@@ -58,6 +60,10 @@ export class Api implements PageApi {
     const { elements, sifted, ...screen } = this.#look();
     this.#observer.disconnect();
     return { ...screen, elements: elements.map((item) => item.toData()) };
+  }
+
+  observeDelta(request: DeltaRequest): Delta {
+    return this.#deltas.write(this.observe(), request);
   }
 
   elementAt(point: Point): string | undefined {
