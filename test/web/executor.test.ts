@@ -44,27 +44,54 @@ test.each([false, true])("links, scripts and redirects do not leave the origin (
   expect(elsewhere.saved).toEqual(["task"]);
 });
 
-test("a redirect after a multipart form does not leave the origin, and the form arrives whole", async () => {
-  const elsewhere = await serve();
-  const site = await open(`<form method=post action=/send enctype=multipart/form-data>
-    <label>Note <input name=note></label><input type=file name=file hidden><button>Send</button></form><script>
-    const { files, items } = new DataTransfer(); items.add(new File(["In the file"], "a.txt")); $("[type=file]").files = files</script>`);
-  let [location, sent] = ["/done", ""];
-  site.answer = ({ url }, response, body) => {
-    if (url === "/done") return response.end("<h1>Sent</h1>");
-    if (url !== "/send") return false;
-    sent = body;
-    return response.writeHead(303, { location }).end();
-  };
-  await site.learn("Send {note}", { note: "One" }, ({ fill, click }) =>
-    fill("[name=note]", "One").then(() => click("button")),
-  );
-  expect((await site.replay({ note: "Zoë" })).message).toBeUndefined();
-  expect(sent).toMatch(/Zoë.*a\.txt.*In the file/s);
-  location = elsewhere.url;
-  const { code, message } = await site.replay({ note: "Two" });
-  expect([code, elsewhere.requests], message).toEqual(["origin_blocked", []]);
-});
+const form = (type, more = "") => `<form method=post action=/send enctype=${type} ${more}>
+  <label>Note <input name=note></label><input type=file name=file hidden><button>Send</button></form>`;
+const MULTIPART = "multipart/form-data";
+const ATTACH = `const { files, items } = new DataTransfer(); items.add(new File(["In the file"], "a.txt"));
+  root.querySelector("[type=file]").files = files`;
+const inPage = (html) => `${html}<script>const root = document; ${ATTACH}</script>`;
+const WHOLE = /"note"\r\n\r\nZoë\r\n.*a\.txt.*In the file/s;
+/** Chromium's own fence needs no copy of a form, so one kind is enough there. */
+const FORMS = [
+  ["a multipart form", inPage(form(MULTIPART)), WHOLE],
+  ["a plain form", inPage(form("application/x-www-form-urlencoded")), /^note=Zo%C3%AB&file=a.txt$/],
+  ["a form of text", inPage(form("text/plain")), /^note=Zoë\r\nfile=a.txt\r\n$/],
+  ["a form in a frame", "<iframe src=/frame></iframe>", WHOLE],
+  [
+    "a form in a shadow root",
+    `<div></div><script>const root = $("div").attachShadow({ mode: "open" }); root.innerHTML = \`${form(MULTIPART)}\`; ${ATTACH}</script>`,
+    WHOLE,
+  ],
+  ["a form in Latin-1", inPage(form(MULTIPART)), /\r\nZo\uFFFD\r\n.*In the file/s, "iso-8859-1"],
+].slice(0, isFirefox ? undefined : 1);
+
+test.each(FORMS)(
+  "a redirect after %s does not leave the origin, and the form arrives whole",
+  async (_name, html, whole, charset = "utf-8") => {
+    const elsewhere = await serve();
+    const site = await open(html);
+    let [location, sent] = ["/send#done", ""];
+    site.answer = ({ url, method }, response, body) => {
+      response.setHeader("content-type", `text/html; charset=${charset}`);
+      if (url === "/frame") return response.end(inPage(form(MULTIPART, "target=_top")));
+      if (url !== "/send") return false;
+      if (method === "GET") return response.end("<h1>Sent</h1>");
+      sent = body;
+      return response.writeHead(303, { location }).end();
+    };
+    await site.learn("Send {note}", { note: "One" }, async ({ observe, act, press }) => {
+      await site.page.waitForLoadState();
+      const { ref } = (await observe()).elements.find(({ role }) => role === "textbox");
+      await act({ type: "fill", at: { ref }, text: "One" });
+      await press("Send");
+    });
+    expect((await site.replay({ note: "Zoë" })).message).toBeUndefined();
+    expect(sent).toMatch(whole);
+    location = elsewhere.url;
+    const { code, message } = await site.replay({ note: "Twö" });
+    expect([code, elsewhere.requests], message).toEqual(["origin_blocked", []]);
+  },
+);
 
 test("the host's page works as before after an abort, and a closed one is an error", async () => {
   const elsewhere = await serve();

@@ -9,6 +9,8 @@ import type { Delta, DeltaRequest } from "./delta.js";
 /** Where the page's script keeps its API on the global object. */
 export const API_KEY = "preact-sdk.page";
 export const FIND_API = `globalThis[Symbol.for("${API_KEY}")]`;
+/** Where each document keeps its `CopyForm`. */
+export const COPY_FORM = "preact-sdk.form";
 /** The global function through which a page sends notes. */
 export const INBOX = "__preactSdkInbox";
 /** Sent to an element that recorded code reads. */
@@ -86,8 +88,6 @@ export interface PageApi {
   assign(value: string): "missed" | "unfit" | undefined;
   /** Sets the steps' fields, one straight after another. False if it stopped short. */
   setFields(request: { steps: Step[]; values: Values }): Promise<boolean>;
-  /** The multipart form that is on its way to this address. */
-  sentForm(url: string): Promise<SentForm | undefined>;
   /** Resolves once scrolling has come to a stop. */
   scrolled(): Promise<void>;
   /** Resolves once the element has stopped moving. */
@@ -96,7 +96,8 @@ export interface PageApi {
   rest(): void;
 }
 
-export interface SentForm {
+/** Gives the body of a document's last form, if that went to `url`, as the content type has it. */
+export type CopyForm = (request: {
+  url: string;
   type: string;
-  base64: string;
-}
+}) => Promise<{ sentAt: number; base64: string } | undefined>;

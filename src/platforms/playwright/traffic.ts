@@ -41,8 +41,13 @@ export class Traffic {
     this.#writes = [];
   }
 
+  /** The window is on its way to another page, until `id` is answered. */
+  leaves(id: unknown, window: object): void {
+    this.#navigations.set(id, window);
+  }
+
   sent(id: unknown, request: PageRequest, isNavigation: boolean, window: object): void {
-    if (isNavigation) this.#navigations.set(id, window);
+    if (isNavigation) this.leaves(id, window);
     if (!this.#judge(request)) return;
     const write: Write = { method: request.method, url: request.url, body: request.body };
     this.#open.set(id, write);

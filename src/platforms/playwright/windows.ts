@@ -5,10 +5,11 @@ import { appOf, outOfBounds } from "../../core/apps.js";
 import { until } from "../../core/time.js";
 import { DocumentGone, ignoreClosed } from "./channel.js";
 import { chromiumChannel } from "./chromium.js";
-import { chromiumFence, portableFence } from "./fence.js";
+import { chromiumFence } from "./chromium-fence.js";
 import { readNotes } from "./inbox.js";
 import { portableChannel } from "./portable.js";
-import type { Note, SentForm } from "./protocol.js";
+import { portableFence } from "./portable-fence.js";
+import type { Note } from "./protocol.js";
 import { Tab } from "./tab.js";
 import type { Traffic } from "./traffic.js";
 
@@ -114,12 +115,7 @@ export class Windows {
     };
     const release = await (isChromium(this.home)
       ? chromiumFence(this.home, allows)
-      : portableFence(
-          this.home,
-          (page) => this.#tabs.has(page),
-          allows,
-          (url) => this.#formTo(url),
-        ));
+      : portableFence(this.home, (page) => this.#tabs.has(page), allows, this.#traffic));
     this.#apps = apps;
     this.answerBoxes(true);
     return () => {
@@ -168,15 +164,6 @@ export class Windows {
     page.on("download", this.#onDownload).on("popup", this.#onPopup).on("close", this.#onClose);
     this.#turnOver();
     return tab;
-  }
-
-  /** From the window in front or, if the form has opened that one, from a window behind it. */
-  async #formTo(url: string): Promise<SentForm | undefined> {
-    for (const tab of [...this.#tabs.values()].reverse()) {
-      const form = await tab.then(({ channel }) => channel.call("sentForm", url)).catch(ignoreClosed);
-      if (form) return form;
-    }
-    return undefined;
   }
 
   #unhook(page: Page): void {

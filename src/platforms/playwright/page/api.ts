@@ -13,7 +13,6 @@ import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
 import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
 import { isEditor, replaceCode } from "./editors.js";
-import { keepForms, sentForm } from "./forms.js";
 import { isEndless, loadRest } from "./growth.js";
 import { Guard, type Release } from "./guard.js";
 import { Item, rejectedFields } from "./item.js";
@@ -49,10 +48,8 @@ export class Api implements PageApi {
 
   constructor() {
     addEventListener("invalid", ({ target }) => target && rejectedFields.add(target), true);
-    keepForms();
   }
 
-  readonly sentForm = sentForm;
   readonly scrolled = scrolled;
 
   observe(): Screen {

@@ -2,6 +2,7 @@
 import { API_KEY } from "../protocol.js";
 import { announceBoxes, announceWindows } from "./announce.js";
 import { Api } from "./api.js";
+import { keepForms } from "./forms.js";
 import { noteSenses } from "./growth.js";
 
 const key = Symbol.for(API_KEY);
@@ -11,5 +12,6 @@ if (!(key in globalThis)) {
   Object.defineProperty(globalThis, key, { value: api });
   announceBoxes(() => api.observe());
   announceWindows();
+  keepForms();
   noteSenses();
 }
