@@ -1,35 +1,24 @@
 // The action that each move stands for, with parameters in place of this run's values.
 
-import { appOf, isUrl } from "../apps.js";
 import type { Recording } from "../compiler.js";
-import { columnOf, nameOf } from "../locate/labels.js";
+import { columnOf } from "../locate/labels.js";
 import { locate } from "../locate/locate.js";
 import { CELLS, CONTROLS, LISTS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
-import { wordsOf } from "../locate/similarity.js";
 import type { Values } from "../params.js";
 import { hasPages } from "../readings.js";
-import { routeOf, routeTemplate } from "../route.js";
 import type { Step, Target } from "../skill.js";
 import { outputOf, textEnteredBy } from "../step.js";
-import { literal, slotsOf, templateOf } from "../template.js";
-import { containerOf, isPickable, isSearch } from "./appearance.js";
+import { slotsOf } from "../template.js";
+import { containerOf, isPickable } from "./appearance.js";
 import { withoutBlanks } from "./blanks.js";
 import { dropOf } from "./drops.js";
+import { addressOf, forField, typedText } from "./entries.js";
 import { type BareStep, intentOf } from "./intent.js";
 import { type Move, selectsText } from "./moves.js";
-import { assembled, daysIn, spellingsOf } from "./spellings.js";
+import { daysIn, spellingsOf } from "./spellings.js";
 import { identify } from "./targets.js";
 import { isJudging, type Wording } from "./wording.js";
-import {
-  holdsCopiedFigure,
-  holdsCopiedName,
-  holdsDate,
-  holdsOldContent,
-  holdsPartOfValue,
-  isDayOfCalendar,
-  isWorkedOut,
-  leadsToTodaysRecord,
-} from "./worked-out.js";
+import { holdsPartOfValue, isDayOfCalendar } from "./worked-out.js";
 
 export interface PlannedStep {
   step: Step;
@@ -178,46 +167,4 @@ function namingValues(moves: Move[], wording: Wording): Values {
   const names = ([name, value]: [string, string]): boolean =>
     inTargets.includes(name) || !entered.some((text) => text.includes(value));
   return Object.fromEntries(Object.entries(wording.values).filter(names));
-}
-
-/** Gives nothing for a text that the doer worked out or copied by eye, since it will differ next time. */
-function typedText(text: string, move: Move, wording: Wording, earlier: Move[]): string | undefined {
-  const own = forField(move, wording.values);
-  const same = Object.keys(own).find((name) => own[name] === text);
-  const template = same ? `{${same}}` : (assembled(text, own) ?? wording.typed(text));
-  const moves = [...earlier, move];
-  if (holdsDate(template, wording) || holdsCopiedFigure(template, moves, wording)) return undefined;
-  const isFixed = slotsOf(template).length === 0 && text !== "";
-  const sought = isFixed && soughtValue(text, move, wording);
-  if (sought) return `{${sought}}`;
-  const mayDiffer =
-    holdsPartOfValue(template, wording) ||
-    holdsCopiedName(template, moves, wording) ||
-    holdsOldContent(template, moves, wording) ||
-    (isFixed && !wording.mentions(text) && isWorkedOut(text, moves, wording));
-  return mayDiffer ? undefined : template;
-}
-
-/** The name of the value that a search is for: searching for "acme" to find "Acme Labs" is searching for the customer. */
-function soughtValue(text: string, { element }: Move, { naming }: Wording): string | undefined {
-  if (!element || !isSearch(element)) return undefined;
-  return Object.keys(naming).find((name) => naming[name]?.toLowerCase().includes(text.toLowerCase()));
-}
-
-/** The values, with those named after the move's field first, so that of two equal values it gets its own. */
-function forField({ element, before }: Move, values: Values): Values {
-  const words = element ? wordsOf(`${nameOf(before, element)} ${element.attributes?.name ?? ""}`) : [];
-  const isOwn = ([name]: [string, string]): number => Number(wordsOf(name).some((word) => words.includes(word)));
-  return Object.fromEntries(Object.entries(values).sort((a, b) => isOwn(b) - isOwn(a)));
-}
-
-/** An address relative to `start`, with slots for its parameters. Gives nothing for one that fits only today's record. */
-function addressOf(address: string, start: string | undefined, moves: Move[], wording: Wording): string | undefined {
-  if (!isUrl(address)) return templateOf(address, wording.values);
-  const { origin } = new URL(address);
-  if (!address.startsWith(origin)) return literal(address);
-  const route = routeTemplate(routeOf(address), wording.values);
-  const isAtHome = start !== undefined && appOf(address) === appOf(start);
-  if (leadsToTodaysRecord(route, isAtHome ? routeOf(start) : "", moves, wording)) return undefined;
-  return isAtHome && !route.startsWith("//") ? route : literal(origin) + route;
 }

@@ -96,7 +96,7 @@ async function fillTogether(attempt: Attempt, steps: Step[], next: Step): Promis
   const conditions = steps.map(statesOf);
   // What is only set, and not read back, is not known to be done.
   if (conditions.some(({ length }) => length === 0)) return undefined;
-  await run.enter();
+  await run.surfaces.enter();
   run.checkBounds({ type: "fill", at: { ref: "" }, text: "" });
   const isSet = await run.surface.setFields(steps, values);
   return isSet ? (await lookFor(attempt, conditions.flat(), next)).aim : undefined;

@@ -57,7 +57,7 @@ export async function execute(run: Run, library: Library, turn: () => Promise<vo
     const earlier = claim?.record && isSameRequest(run, claim.record) ? claim.record.commits : [];
     result = failedResult(run, task, error, earlier);
   } finally {
-    run.leave();
+    run.surfaces.leave();
     await claim?.release().catch((error) => run.notes.push(`The key could not be released: ${messageOf(error)}`));
     patience.end();
   }

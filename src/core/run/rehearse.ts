@@ -42,7 +42,7 @@ export class Stage {
     const ownSecrets = run.vault.secrets;
 
     await using disturbed = new AsyncDisposableStack();
-    if (under) disturbed.use(run.disturb(under.perturbation, under.seed));
+    if (under) disturbed.use(run.surfaces.disturb(under.perturbation, under.seed));
 
     this.workStands = false;
     await reset(run);
@@ -84,11 +84,11 @@ export class Stage {
 /** Has the host undo the task, and returns to where the run began. */
 export async function reset(run: Run): Promise<void> {
   const { options, firstLocation } = run;
-  run.leave();
+  run.surfaces.leave();
   await run.host.call("reset", "reset_failed", () => options.reset?.());
-  await run.openStart();
+  await run.surfaces.openStart();
   if (firstLocation !== undefined && isUrl(firstLocation) && (await run.surface.observe()).location !== firstLocation) {
-    await run.openStart(firstLocation);
+    await run.surfaces.openStart(firstLocation);
   }
   await run.surface.watch({ values: {}, calm: "requests" });
 }

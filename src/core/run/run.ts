@@ -1,10 +1,10 @@
 // What every part of one run shares: its options, secrets, journal, surfaces and limits.
 
 import type { Action } from "../action.js";
-import { appOf, isUrl, outOfBounds } from "../apps.js";
+import { appOf } from "../apps.js";
 import type { Compiler, Recording } from "../compiler.js";
 import type { Doer } from "../doer.js";
-import { messageOf, PreactError } from "../errors.js";
+import { messageOf } from "../errors.js";
 import type { Executor, Write } from "../executor.js";
 import type { Gate } from "../gate.js";
 import { Adviser } from "../model/adviser.js";
@@ -13,7 +13,6 @@ import type { Cover } from "../model/screenshot.js";
 import { noUsage, type RunUsage } from "../model/usage.js";
 import type { AgentOptions, RunOptions, Timeouts } from "../options.js";
 import type { Json, Values } from "../params.js";
-import { overriding, type Perturbation } from "../perturbation.js";
 import type { AgentEvents } from "../result.js";
 import type { ScreenElement } from "../screen.js";
 import type { Check, Program } from "../skill.js";
@@ -23,11 +22,11 @@ import { sleep } from "../time.js";
 import { Vault } from "../vault.js";
 import type { Verifier } from "../verifier.js";
 import { relevantWrites } from "../writes.js";
-import { addressOf, appsVisited } from "./bounds.js";
 import { Files } from "./files.js";
 import { Host } from "./host.js";
 import { Journal } from "./journal.js";
 import { Surface } from "./surface.js";
+import { Surfaces } from "./surfaces.js";
 
 /** An agent's options, with the defaults in place. */
 export interface Settings extends Pick<AgentOptions, "doer" | "confirm" | "around"> {
@@ -64,18 +63,12 @@ export class Run {
   readonly host: Host;
   readonly files: Files;
   readonly journal: Journal;
+  readonly surfaces: Surfaces;
   readonly adviser: Adviser;
   readonly usage: RunUsage = { ...noUsage(), byRole: {} };
   readonly notes: string[] = [];
   /** Keeps the journal with the run's key, if it has one. */
   save: (commits: Commit[]) => Promise<void> = async () => {};
-  surface: Surface;
-  /** The origin or app that the run began in. */
-  home = "";
-  readonly #surfaces: Map<string, Surface>;
-  #firstSurface: Surface;
-  readonly #apps = new Set<string>();
-  #leave?: (() => void)[];
   readonly #emit: Emit;
 
   constructor(settings: Settings, goal: string, options: RunOptions, signal: AbortSignal, emit: Emit) {
@@ -92,11 +85,16 @@ export class Run {
       (commits) => this.save(commits.map((commit) => ({ ...commit, intent: this.vault.mask(commit.intent) }))),
       (commit) => this.emit("commit", { ...commit, intent: this.vault.mask(commit.intent) }),
     );
-    this.#surfaces = new Map(
-      [...settings.executors].map(([name, each]) => [name, new Surface(each, settings.timeouts, signal, this.vault)]),
-    );
-    this.#firstSurface = this.#surfaces.values().next().value as Surface;
-    this.surface = this.#firstSurface;
+    const surfaceOf = (executor: Executor): Surface => new Surface(executor, settings.timeouts, signal, this.vault);
+    this.surfaces = new Surfaces(settings.executors, options, surfaceOf);
+  }
+
+  get surface(): Surface {
+    return this.surfaces.current;
+  }
+
+  get home(): string {
+    return this.surfaces.home;
   }
 
   get doer(): Doer | undefined {
@@ -107,78 +105,26 @@ export class Run {
   async findApp(): Promise<string> {
     const { start, app } = this.options;
     if (start === undefined) this.firstLocation = await this.surface.findLocation();
-    this.home = start === undefined ? (this.surface.app ?? this.surface.platform) : appOf(start);
+    this.surfaces.home = start === undefined ? (this.surface.app ?? this.surface.platform) : appOf(start);
     return app === undefined ? this.home : appOf(app);
   }
 
-  /** Takes hold of the executors, and keeps them to the apps that the host named. */
-  async enter(): Promise<void> {
-    if (this.#leave) return;
-    this.#leave = [];
-    for (const app of [this.home, ...(this.options.allow ?? [])]) this.#apps.add(appOf(app));
-    for (const surface of this.#surfaces.values()) {
-      const leave = await surface.enter(this.#apps);
-      if (leave) this.#leave?.push(leave);
-    }
-  }
-
-  /** Lets go of the executors until the run next acts. The host's own code may take a page wherever it likes. */
-  leave(): void {
-    for (const leave of this.#leave ?? []) leave();
-    this.#leave = undefined;
-  }
-
-  /** Disturbs the executor that runs start on, until the result is disposed of. */
-  disturb(perturbation: Perturbation, seed: number): AsyncDisposable {
-    const [[name, plain]] = [...this.#surfaces] as [[string, Surface]];
-    const disturbed = perturbation.wrap(overriding(plain.executor, { close: undefined }), { seed });
-    const use = (surface: Surface): void => {
-      this.leave();
-      this.#surfaces.set(name, surface);
-      this.surface = this.#firstSurface = surface;
-      surface.standBy();
-    };
-    use(new Surface(disturbed, this.settings.timeouts, this.signal, this.vault));
-    return {
-      async [Symbol.asyncDispose](): Promise<void> {
-        use(plain);
-        await disturbed.close?.();
-      },
-    };
-  }
-
-  async openStart(address: string | undefined = this.options.start): Promise<void> {
-    this.surface = this.#firstSurface;
-    await this.enter();
-    if (address === undefined) return;
-    await this.surface.act({ type: "open", target: address });
-    // An app that is opened by name may report another name, such as its package's.
-    if (!isUrl(address)) this.home = (await this.#allowAppInFront()) ?? this.home;
-    else if (this.surface.isPolled) {
-      // Off the web, it is an app that opens a URL. An origin that the URL redirects to stays a stranger.
-      const { app } = await this.surface.observe();
-      if (app && !isUrl(app)) this.#apps.add(app);
-    }
-  }
-
-  /** Throws if the action would be taken in, or lead to, an app that the host did not name. */
   checkBounds(action?: Action, element?: ScreenElement): void {
-    const stranger = appsVisited(this.surface, this.#apps, action, element).find((app) => !this.#apps.has(app));
-    if (stranger) throw outOfBounds(stranger);
+    this.surfaces.checkBounds(action, element);
   }
 
   /** The one way in which the doer and replay act. Gives what a tool returned, or the path of a download. */
   async perform(action: Action, element?: ScreenElement): Promise<Json | undefined> {
-    await this.enter();
+    await this.surfaces.enter();
     if (action.type === "tool") {
       this.surface.standBy();
       return this.host.callTool(action.name, action.args ?? {});
     }
     if (action.type === "download") return this.files.add(await this.surface.download(action.at));
     if (action.type === "upload") this.files.check(action.files);
-    if (action.type === "switch") await this.#switchTo(action.surface);
+    if (action.type === "switch") await this.surfaces.switchTo(action.surface);
     else if (action.type !== "open") await this.surface.act(this.vault.flag(action), element);
-    else await this.surface.act({ ...action, target: addressOf(action.target, this.surface, this.#apps) });
+    else await this.surface.act({ ...action, target: this.surfaces.addressOf(action.target) });
     return undefined;
   }
 
@@ -219,23 +165,4 @@ export class Run {
       this.notes.push(`A listener for "${name}" threw: ${this.vault.mask(messageOf(error))}`);
     }
   };
-
-  async #switchTo(name: string): Promise<void> {
-    const surface = this.#surfaces.get(name);
-    if (!surface) {
-      const names = [...this.#surfaces.keys()].join(", ");
-      throw new PreactError("invalid_action", `The agent has no executor named ${name}. It has: ${names}.`);
-    }
-    this.surface = surface;
-    surface.standBy();
-    // The host handed this executor over, and with it whatever it shows when the run first turns to it.
-    if (surface.location === "") await this.#allowAppInFront();
-  }
-
-  async #allowAppInFront(): Promise<string | undefined> {
-    await this.surface.observe();
-    const { app } = this.surface;
-    if (app) this.#apps.add(app);
-    return app;
-  }
 }

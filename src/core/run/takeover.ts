@@ -35,7 +35,7 @@ export async function takeOver(
     async startOver(): Promise<void> {
       const isPart = drift.code === "needs_doer" || script.isInside("forEach") || script.isInside("call");
       if (isPart || !attempt.hasReplayed || run.options.start === undefined) return;
-      await run.openStart();
+      await run.surfaces.openStart();
       await run.surface.watch({ values: {}, calm: "all" });
       // To before the first step, so that every block is left.
       script.rewind(-1);

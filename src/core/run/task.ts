@@ -57,25 +57,27 @@ export class Task {
     const skill = match && { id: match.stored.skill.id, version: match.stored.skill.version };
     run.emit("start", { goal: run.vault.mask(fill(goal, plainValues(options.params ?? {}))), skill });
 
-    // A heal on probation may come to serve in its parent's place, and then this run is its proof.
-    const mayProve =
-      !match ||
-      match.paraphrase ||
-      [match.stored, ...match.alternatives].some(({ standing }) => standing.status === "probation");
-    await (!mayProve && script && leapsFromStart(this.attempt, script) ? run.enter() : run.openStart());
-    if (mayProve) {
-      await run.surface.watch({ values: {}, calm: match ? "requests" : "all" });
-      this.#passedBefore = await passesAlready(run);
-      await run.enter();
-    }
-    if (this.#passedBefore)
-      run.notes.push("The verifier passed before the run began, so this run proves nothing about a skill.");
+    await this.#begin(match, script);
     try {
       await (match && script ? this.#replay(match, script).finally(() => this.#healTurn.end()) : this.#learn());
     } catch (error) {
       if (!(await this.#settles(error))) throw error;
       run.notes.push(`The verifier found the work done, though the run could not see it: ${messageOf(error)}`);
     }
+  }
+
+  /** Opens the app. A run that may prove a skill first asks whether the verifier passes already. */
+  async #begin(match: Match | undefined, script: Script | undefined): Promise<void> {
+    const run = this.#run;
+    if (match && script && !mayProve(match))
+      return leapsFromStart(this.attempt, script) ? run.surfaces.enter() : run.surfaces.openStart();
+
+    await run.surfaces.openStart();
+    await run.surface.watch({ values: {}, calm: match ? "requests" : "all" });
+    this.#passedBefore = await passesAlready(run);
+    await run.surfaces.enter();
+    if (this.#passedBefore)
+      run.notes.push("The verifier passed before the run began, so this run proves nothing about a skill.");
   }
 
   /** Gives nothing if the task is the doer's. */
@@ -149,8 +151,8 @@ export class Task {
     } catch (error) {
       if (run.settings.learn) this.#library.count(script.stored, false, performance.now() - startedAt);
       // After a model's choice, the choice may be what is wrong. So may doing it item by item.
-      const isClear = !run.journal.has("unknown") && !paraphrase && !script.isStretched;
-      await this.#review(script, isClear ? afterFailure(script, error, this.attempt.hasDoerRun) : undefined);
+      const isSkillsFault = !run.journal.has("unknown") && !paraphrase && !script.isStretched;
+      await this.#review(script, isSkillsFault ? afterFailure(script, error, this.attempt.hasDoerRun) : undefined);
       throw error;
     }
     if (run.settings.learn) this.#library.count(script.stored, true, performance.now() - startedAt);
@@ -248,4 +250,9 @@ export class Task {
       );
     }
   }
+}
+
+/** A heal on probation may come to serve in its parent's place, and then this run is its proof. */
+function mayProve({ paraphrase, stored, alternatives }: Match): boolean {
+  return paraphrase !== undefined || [stored, ...alternatives].some(({ standing }) => standing.status === "probation");
 }

@@ -57,7 +57,7 @@ function ask(
 ): Promise<Answer> {
   const goal = run.vault.mask(fill(run.goal, plainValues(params)));
   const verifier = verifierFor(run) as Verifier;
-  run.leave();
+  run.surfaces.leave();
   return run.host.call("The verifier", "verifier_error", async (signal) =>
     readVerdict(await verifier.verify({ goal, params, outputs }, { observe, signal })),
   );

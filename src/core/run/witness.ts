@@ -30,7 +30,7 @@ export async function witness(
   if (earlier)
     throw new PreactError("commit_repeated", `A doer that is only recorded might send this again: ${earlier.intent}.`);
 
-  await run.enter();
+  await run.surfaces.enter();
   await startOver?.();
   // It stays, as a commit of unknown fate, if the process dies or the recording is lost.
   const whole = await journal.open({ intent: "Whatever the recorded doer did", by: "doer" });
