@@ -15,6 +15,14 @@ const PAIRS = [
   ["Dvořák", "Dvorak"],
   ["Møller", "Moller"],
   ["Michał", "Michal"],
+  ["Søren", "Soren"],
+  ["Ørsted", "Orsted"],
+  ["Paweł", "Pawel"],
+  ["Łukasz", "Lukasz"],
+  ["Đorđe", "Dorde"],
+  ["Yıldız", "Yildiz"],
+  ["Şahin", "Sahin"],
+  ["Åberg", "Aberg"],
 ] as const;
 const FONTS = ["DejaVu Sans", "Liberation Sans", "Liberation Serif"];
 const PITCH = 48;
