@@ -1,12 +1,12 @@
 // Reading one phrase at a time. Pixels that have been read once, anywhere, are not read again.
 import { hash } from "node:crypto";
 import { UNREADABLE } from "../core/locate/crops.js";
+import { hidesTwin, readAccents, warmCheckers } from "./checkers.js";
 import type { Ink } from "./pixels/ink.js";
-import { CHECKING_LANGUAGE, type Reading, Tesseract } from "./tesseract.js";
+import { type Reading, Tesseract } from "./tesseract.js";
 
 /** The heights to enlarge a phrase to, in the order tried. */
 const HEIGHTS = [30, 40, 23, 50];
-const CHECK_HEIGHT = 40;
 /**
  * A reading below `alone` counts only if another size gives the same, and is not a wild guess. One below `sure` must
  * not be contradicted, at another size or by the checker.
@@ -16,11 +16,6 @@ const MAX_REMEMBERED = 20_000;
 const LATIN_WORDS = /^(?=.*\p{L}{3})[\p{sc=Latin}\P{L}]+$/u;
 const PLAIN_WORDS = /^[a-z ]{4,}$/i;
 
-/**
- * English data has no "ü" or "í". It reads "García" as "Garcia" at every size, and is sure of it. Spanish data sees most
- * accents, though it may name the wrong one. Its word lists are off, so that it adds none from habit.
- */
-const checker = new Tesseract(CHECKING_LANGUAGE, { load_system_dawg: "0", load_freq_dawg: "0" });
 const readers = new Map<string, Reader>();
 
 /** One for each language, shared by the whole process. */
@@ -51,14 +46,17 @@ export class Reader {
 
   async #checked(ink: Ink): Promise<string | undefined> {
     this.count++;
-    checker.warm();
+    warmCheckers();
     const [reading, ...others] = await this.#recognise(ink);
     if (!reading || !LATIN_WORDS.test(reading.text)) return reading?.text;
-    const rivals = [...others, await checker.read(ink, CHECK_HEIGHT)];
     const { text, confidence } = reading;
+    const [accented, hasTwin] = await Promise.all([readAccents(ink), hidesTwin(ink, text)]);
+    const rivals = [...others, accented];
     const isOpen = confidence < CONFIDENCE.sure && rivals.some((rival) => isOtherWord(rival, text));
     const isDoubtful =
-      rivals.some((rival) => accentsIn(rival.text) > accentsIn(text)) || (isOpen && !(await this.#isSure(ink, text)));
+      hasTwin ||
+      rivals.some((rival) => accentsIn(rival.text) > accentsIn(text)) ||
+      (isOpen && !(await this.#isSure(ink, text)));
     return isDoubtful ? text + UNREADABLE : text;
   }
 

@@ -7,8 +7,8 @@ import { load } from "../pictures/png.js";
 import type { Ink } from "./pixels/ink.js";
 
 const MARGIN = 12;
-/** Its data is needed beside that of any other language. */
-export const CHECKING_LANGUAGE = "spa";
+/** By what they see. Their data is needed beside that of any other language. */
+export const CHECKING_LANGUAGES = { accents: "spa", ø: "dan", ł: "pol", đ: "hrv", ı: "tur" };
 
 export interface Reading {
   text: string;
@@ -56,17 +56,12 @@ export class Tesseract {
 }
 
 async function start(language: string, config: object): Promise<Worker & { worker: Thread }> {
-  const data = `@tesseract.js-data/${language}`;
+  const dataOf = (each: string): string => `@tesseract.js-data/${each}`;
+  const needed = new Set([language, ...Object.values(CHECKING_LANGUAGES)].map(dataOf));
   const [{ createWorker, OEM, PSM }, { langPath }] = await Promise.all([
     import("tesseract.js").then((module) => module.default),
-    import(data).then((module): { langPath: string } => module.default),
-  ]).catch(
-    missingPackages(
-      "Reading text from pixels",
-      "tesseract.js",
-      ...new Set([data, `@tesseract.js-data/${CHECKING_LANGUAGE}`]),
-    ),
-  );
+    import(dataOf(language)).then((module): { langPath: string } => module.default),
+  ]).catch(missingPackages("Reading text from pixels", "tesseract.js", ...needed));
   // A failed job rejects by itself. Without a handler, the worker would also throw it where nothing can catch it.
   const options = { langPath: `${langPath}_best_int`, cacheMethod: "none", errorHandler: (): void => {} };
   const worker = await createWorker(language, OEM.LSTM_ONLY, options, config);

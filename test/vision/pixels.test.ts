@@ -150,6 +150,12 @@ describe("elements", () => {
     expect(told(screen)).toEqual([marked, marked, marked, marked, "text Miller", "text Garcia"]);
   });
 
+  test("a letter with a stroke or a hook, or with no dot, is not taken for its plain twin", async () => {
+    const names = ["Møller", "Michał", "Anđela", "Aydın", "Zając", "Moller"];
+    const screen = await see(names.map((name, at) => text(40, 40 + at * 48, name).replace('"16"', '"14"')));
+    expect(told(screen)).toEqual([...Array(5).fill(expect.stringMatching(/\uFFFD$/)), "text Moller"]);
+  });
+
   test("the cells of a ruled table are no fields", async () => {
     const rows = [
       ["Customer", "Amount"],

@@ -6,7 +6,7 @@ import { type Colour, colourAt, contrast, cut, type Raster } from "../../picture
 import type { Reader } from "../ocr.js";
 import { losesAccent } from "./accents.js";
 import { around, bottom, gapAcross, right } from "./boxes.js";
-import { cropOf, density, inkOf } from "./ink.js";
+import { cropOf, density, type Ink, inkOf } from "./ink.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import type { Mark, Panel } from "./segment.js";
 import type { Thing } from "./thing.js";
@@ -46,7 +46,7 @@ export class Widgets {
     const role = isUnderlined ? "link" : isRed(ink.colour) ? "alert" : "text";
     return {
       role,
-      name: text && !losesAccent(text, ink, marks) ? text : `${text?.replace(UNREADABLE, "") ?? ""}${UNREADABLE}`,
+      name: vetted(text, ink, marks),
       box,
       letters: Math.max(...marks.map((mark) => mark.box.height)),
     };
@@ -83,7 +83,8 @@ export class Widgets {
     if (!phrase) return { ...field, value: "" };
     if (phrase.marks.every(isBullet))
       return { ...field, value: "•".repeat(phrase.marks.length), attributes: { type: "password" } };
-    return { ...field, value: (await this.#reader.read(inkOf(this.#raster, phrase.box, phrase.ground))) ?? UNREADABLE };
+    const ink = inkOf(this.#raster, phrase.box, phrase.ground);
+    return { ...field, value: vetted(await this.#reader.read(ink), ink, phrase.marks) };
   }
 
   #picture(box: Box, ground: Colour): Thing {
@@ -114,6 +115,11 @@ export class Widgets {
     const corner = (y: number): number => density(ink, { x: 0, y, width: Math.ceil(width / 4), height: height >> 1 });
     return corner(0) > 3 * corner(height - (height >> 1));
   }
+}
+
+/** The reading, with a mark if it does not account for the ink. */
+function vetted(text: string | undefined, ink: Ink, marks: Mark[]): string {
+  return text && !losesAccent(text, ink, marks) ? text : `${text?.replace(UNREADABLE, "") ?? ""}${UNREADABLE}`;
 }
 
 function isCentredIn(panel: Box, box: Box): boolean {
