@@ -41,6 +41,8 @@ export interface Moment {
   after: Screen;
   /** Absent where the platform cannot see writes. */
   writes?: Write[];
+  /** The page spoke through a socket, so it may have changed something without a write. */
+  usedSocket?: boolean;
   /** What a read or a tool gave. */
   output?: string;
 }

@@ -14,6 +14,13 @@ const MIN_EMBEDDED_LENGTH = 4;
 const REQUEST_TIMEOUT = 408;
 const RESENT = "lost its connection and was sent again by the browser, so it may have been done twice";
 
+/** The method of a message through a socket. It has no answer of its own, so it is always in the background. */
+export const SOCKET = "SOCKET";
+
+export function usesSocket(writes: readonly Write[] = []): boolean {
+  return writes.some(({ method }) => method === SOCKET);
+}
+
 export function fateOf(writes: readonly Write[]): Fate {
   const fates = new Set(writes.map(fateOfOne));
   // If part of it went through, the whole may not be sent again.

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { hash } from "node:crypto";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { expectSaved, isFirefox, open } from "./harness.js";
 
 const form = (submit = "save($('input').value)") =>
@@ -97,6 +98,32 @@ describe("a commit is sent at most once", () => {
     await addNote(site);
     expectSaved(await site.replay({ note: "query about billing" }), { query: "query about billing" });
   });
+
+  test.skipIf(isFirefox).each([false, true])(
+    "a press that speaks through a socket is one, before a write too (portable: %s)",
+    async (portable) => {
+      const site = await open(
+        `<button onclick="socket.send('approve'); this.after('Approved')" disabled>Approve</button>
+      <button onclick="save('told')">Tell</button>
+      <script>const socket = new WebSocket("/live"); socket.onopen = () => ($("button").disabled = false)</script>`,
+        { executor: { portable } },
+      );
+      site.server.on("upgrade", ({ headers }, socket) => {
+        const accept = hash("sha1", `${headers["sec-websocket-key"]}258EAFA5-E914-47DA-95CA-C5AB0DC85B11`, "base64");
+        socket
+          .on("error", () => {})
+          .write(
+            `HTTP/1.1 101 OK\r\nUpgrade: websocket\r\nConnection: Upgrade\r\nSec-WebSocket-Accept: ${accept}\r\n\r\n`,
+          );
+        onTestFinished(() => void socket.destroy());
+      });
+      const steps = await site.learn("Approve it and tell them", undefined, async ({ press }) => {
+        await site.page.locator("button:enabled", { hasText: "Approve" }).waitFor();
+        for (const name of ["Approve", "Tell"]) await press(name);
+      });
+      expect(steps.map(({ commit }) => commit)).toEqual([true, true]);
+    },
+  );
 
   test("an app that keeps its data in the page", async () => {
     const site = await open(`${form("$('ul').innerHTML += '<li>' + $('input').value; this.reset()")}<ul></ul>`);

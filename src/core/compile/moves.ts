@@ -16,6 +16,7 @@ export interface Move {
   before: Tree;
   after: Tree;
   writes: Write[];
+  usedSocket?: boolean;
   output?: string;
 }
 
@@ -24,10 +25,10 @@ export function movesOf({ moments, end }: Recording): Move[] {
 }
 
 /** `later` is the screen when the doer next looked, which has had longer to settle. */
-export function moveOf({ action, ref, before, after, writes = [], output }: Moment, later: Screen = after): Move {
+export function moveOf({ ref, before, after, writes = [], ...rest }: Moment, later: Screen = after): Move {
   const tree = Tree.of(before);
   const hasReverted = signsOf(Tree.of(later)).content === signsOf(tree).content;
-  return { action, element: tree.get(ref), before: tree, after: Tree.of(hasReverted ? after : later), writes, output };
+  return { ...rest, element: tree.get(ref), before: tree, after: Tree.of(hasReverted ? after : later), writes };
 }
 
 export function signsAround({ before, after }: Move): [Signs, Signs] {

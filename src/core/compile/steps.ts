@@ -35,10 +35,11 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
       isExempt || isSupersededDraft(moves, index, wording.values)
         ? []
         : expectedWrites(move.writes, wording.values).map((write) => asEntered(write, ruled));
-    // An app that is seen to write later would have been seen to write here.
+    // An app that is seen to write later would have been seen to write here, unless it did so through a socket.
     const isLast = index === moves.length - 1 && rest.length === 0;
     const mayBeBlind =
-      step.type === "tool" || (index > lastWrite && writes.length === 0 && !isExempt && step.type !== "download");
+      step.type === "tool" ||
+      ((index > lastWrite || move.usedSocket === true) && writes.length === 0 && !isExempt && step.type !== "download");
     const isBlindCommit = mayBeBlind && (isLast ? mayCommit(move.action, move.element) : looksLikeCommit(move));
     const isCommit = writes.length > 0 || isBlindCommit;
 

@@ -13,7 +13,7 @@ import { sceneOf } from "../locate/watch.js";
 import type { Json } from "../params.js";
 import { clearAfter } from "../recover/for-doer.js";
 import { isUnsent } from "../replay/perform.js";
-import { describeWrite } from "../writes.js";
+import { describeWrite, usesSocket } from "../writes.js";
 import type { Attempt } from "./attempt.js";
 import { fateOfMove } from "./doings.js";
 import { type Entry, toolPrint } from "./journal.js";
@@ -84,6 +84,7 @@ async function awaitReaction({ run, values }: Attempt, moment: Moment): Promise<
   const isPatient = surface.isPolled && mayCommit(action, Tree.of(before).get(ref));
   await surface.watch({ values, last, calm: "all", quietMs: isPatient ? surface.quietMs : surface.glanceMs });
   if (surface.writes() && action.type !== "tool" && action.type !== "switch") moment.writes = await run.writes(values);
+  moment.usedSocket = usesSocket(surface.writes());
   moment.after = await surface.watched();
 }
 
@@ -96,8 +97,9 @@ export async function settle({ run: { journal }, values }: Attempt, entry: Entry
     return false;
   }
   // Now that the app is seen to write, the presses that only looked like commits were none.
-  if (writes.length > 0) await journal.withdraw(({ isGuess, by }) => isGuess === true && by === "doer");
-  await journal.close(entry, { ...outcome, writes });
+  if (writes.length > 0)
+    await journal.withdraw(({ isGuess, usedSocket, by }) => isGuess === true && !usedSocket && by === "doer");
+  await journal.close(entry, { ...outcome, writes, usedSocket: moment.usedSocket });
   if (outcome.fate === "accepted") await journal.acceptGuesses();
   if (outcome.fate === "unknown" && !outcome.isGuess) {
     throw new PreactError("commit_unknown", `${entry.intent}: ${writes.map(describeWrite).join(", and ")}.`);

@@ -39,7 +39,7 @@ const WORDED: ReadonlySet<string> = new Set(["text", "option", "target", "args",
 
 /** A copy with every secret masked, those that came to light after it was recorded included. */
 export function maskMoment(
-  { action, ref, before, after, writes, output }: Moment,
+  { action, ref, before, after, writes, usedSocket, output }: Moment,
   vault: Vault,
   pressed: string[],
 ): Moment {
@@ -50,6 +50,7 @@ export function maskMoment(
     before: vault.maskScreen(before, pressed),
     after: vault.maskScreen(after, pressed),
     writes: writes?.map((write) => ({ ...write, ...vault.maskData({ url: write.url, body: write.body }) })),
+    usedSocket,
     output: vault.maskData(output),
   };
 }

@@ -9,6 +9,8 @@ export interface Entry extends Commit {
   by: "replay" | "doer";
   /** It sent no write, so only the screen suggests that it was a commit. */
   isGuess?: boolean;
+  /** It may have gone through a socket, so a later write does not show the guess to be wrong. */
+  usedSocket?: boolean;
   /** Its effect has shown in a way that makes a second press a second thing, as on a stepper. */
   mayRepeat?: boolean;
   writes?: readonly Write[];

@@ -5,7 +5,7 @@ import { PreactError } from "../errors.js";
 import { textOf } from "../locate/labels.js";
 import { Tree } from "../locate/tree.js";
 import { until } from "../time.js";
-import { relevantWrites } from "../writes.js";
+import { relevantWrites, usesSocket } from "../writes.js";
 import type { Attempt } from "./attempt.js";
 import { asDownload, settle } from "./deed.js";
 import { describeAction } from "./doings.js";
@@ -52,6 +52,7 @@ async function admit(attempt: Attempt, typist: Typist, moment: Moment): Promise<
   const tree = Tree.of(moment.before);
   const element = tree.get(moment.ref);
   const { action, writes, output } = moment;
+  moment.usedSocket = usesSocket(writes);
   moment.writes = writes && relevantWrites(writes, moment.before.location, values);
   moment.action =
     action.type === "upload"

@@ -25,6 +25,7 @@ export function reportTraffic(session: CDPSession, page: Page, mainFrame: string
   });
   session.on("Network.responseReceived", ({ requestId, response }) => traffic.answered(requestId, statusOf(response)));
   session.on("Network.loadingFailed", ({ requestId }) => traffic.answered(requestId, "lost"));
+  session.on("Network.webSocketFrameSent", () => traffic.spoke(page.url()));
 }
 
 /**

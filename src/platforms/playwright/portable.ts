@@ -1,7 +1,7 @@
 // The way to a page in any browser, through Playwright's own calls.
 /// <reference path="./page-script.d.ts" />
 import pageScript from "virtual:page-script";
-import type { Frame, JSHandle, Page, Request, Response } from "playwright-core";
+import type { Frame, JSHandle, Page, Request, Response, WebSocket } from "playwright-core";
 import { type Channel, caller, dispatch } from "./channel.js";
 import { FIND_API, type PageApi } from "./protocol.js";
 import type { Traffic } from "./traffic.js";
@@ -20,7 +20,8 @@ export async function portableChannel(page: Page, traffic: Traffic): Promise<Cha
   };
   const onResponse = (response: Response): void => traffic.answered(response.request(), response.status());
   const onFailure = (request: Request): void => traffic.answered(request, "lost");
-  page.on("request", onRequest).on("response", onResponse).on("requestfailed", onFailure);
+  const onSocket = (socket: WebSocket): void => void socket.on("framesent", () => traffic.spoke(page.url()));
+  page.on("request", onRequest).on("response", onResponse).on("requestfailed", onFailure).on("websocket", onSocket);
 
   return {
     call: frameCaller(page.mainFrame()),
@@ -34,7 +35,11 @@ export async function portableChannel(page: Page, traffic: Traffic): Promise<Cha
     },
     insertText: (text) => page.keyboard.insertText(text),
     async close(): Promise<void> {
-      page.off("request", onRequest).off("response", onResponse).off("requestfailed", onFailure);
+      page
+        .off("request", onRequest)
+        .off("response", onResponse)
+        .off("requestfailed", onFailure)
+        .off("websocket", onSocket);
     },
   };
 }

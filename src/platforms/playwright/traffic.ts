@@ -1,5 +1,6 @@
 // The page's requests: which of them are writes, and whether the page is on its way to another.
 import type { Write } from "../../core/executor.js";
+import { SOCKET, usesSocket } from "../../core/writes.js";
 
 export interface PageRequest {
   method: string;
@@ -52,6 +53,11 @@ export class Traffic {
     const write: Write = { method: request.method, url: request.url, body: request.body };
     this.#open.set(id, write);
     this.#writes = [...this.#writes.slice(-MAX_WRITES), write];
+  }
+
+  /** The page has sent a message through a WebSocket. One note for each action is enough. */
+  spoke(url: string): void {
+    if (!usesSocket(this.#writes)) this.#writes = [...this.#writes, { method: SOCKET, url, background: true }];
   }
 
   answered(id: unknown, status: Write["status"]): void {
