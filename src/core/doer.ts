@@ -9,6 +9,8 @@ import type { Screen } from "./screen.js";
 export interface Doer {
   /** Returns when it thinks that the goal is reached, and throws to give up. */
   run(session: Session): Promise<void>;
+  /** It only says what it would do. No skill is replayed in its place, since that would act. */
+  readonly dryRun?: boolean;
 }
 
 export interface Session {

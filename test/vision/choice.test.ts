@@ -119,6 +119,15 @@ test("a dry run says what it would do", async () => {
   expect(app.actions).toEqual([]);
 });
 
+test("a dry run does nothing even if a skill knows the goal", async () => {
+  const { baseURL } = await serve(thenDone(/"Firm 1"/));
+  const [app, model] = [invoices(3), choiceModel({ baseURL })];
+  const agent = createAgent({ executor: app, doer: choiceDoer(model), store: memoryStore() });
+  await agent.run("Refund Firm 1", { verify: () => app.state.refunded.length === 1 });
+  const again = { doer: choiceDoer(model, { dryRun: true }), verify: () => app.state.refunded.length === 2 };
+  expect([(await agent.run("Refund Firm 1", again)).error?.code, app.state.refunded]).toEqual(["dry_run", ["Firm 1"]]);
+});
+
 test("a pixel target is clicked, from a picture within the server's limits", async () => {
   const { baseURL, requests } = await serve(thenDone(/right tile/), { modality: "multimodal" });
   const app = twoTiles();

@@ -83,6 +83,7 @@ export class Task {
   /** Gives nothing if the task is the doer's. */
   async #recall(): Promise<Match | undefined> {
     const run = this.#run;
+    if (run.doer?.dryRun) return undefined;
     const app = this.#app;
     const hasVerifier = run.options.verify !== undefined;
     const match = await findSkill(run, this.#library, { app, hasVerifier });

@@ -43,7 +43,7 @@ export function choiceDoer(model: ChoiceModel, options: ChoiceDoerOptions = {}):
       "invalid_option",
       `${model.name} is given no pictures, so it cannot choose pixel targets. Use sees: "pictures", or leave them out.`,
     );
-  return { run: (session) => work(session, model, options) };
+  return { run: (session) => work(session, model, options), dryRun: options.dryRun };
 }
 
 async function work(session: Session, model: ChoiceModel, options: ChoiceDoerOptions): Promise<void> {
