@@ -1,6 +1,8 @@
 // Playwright's own runner, on a copy of project/, against the built package.
 import { execFile } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join, resolve } from "node:path";
 import { strFromU8, unzipSync } from "fflate";
 import { createAgent, memoryStore, secret } from "preact-sdk";
@@ -203,4 +205,30 @@ test("an exported test takes a value only from its own field, and keeps its secr
   for (const [title, { status }] of Object.entries(results))
     expect(status).toBe(/Acme/.test(title) ? "passed" : "failed");
   expect(recordsIn(folder).flatMap(({ name, text }) => (text.includes("Zq81x77Kp") ? name : []))).toEqual([]);
+});
+
+test("an exported test fails where the skill's stored check would", async () => {
+  const folder = newProject();
+  const server = createServer((request, response) => {
+    const rows = request.url === "/api?name=A%26B" ? [{ size: 1 }, { size: 7, paid: true }] : [];
+    response.end(JSON.stringify({ rows }));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  onTestFinished(() => void server.close());
+  const skill = {
+    ...{ format: 1, id: "check", version: 1, app: `http://127.0.0.1:${server.address().port}`, outputs: [] },
+    ...{ phrasings: [{ text: "Size {size}" }], params: { name: { type: "text" }, size: { type: "number" } } },
+    steps: [{ type: "open", intent: "Open" }],
+    verify: {
+      is: "all",
+      of: [
+        { is: "http", path: "/api?name={name}", json: { rows: [{ size: "{size}", paid: true }] } },
+        { is: "gone", target: { role: "alert" } },
+      ],
+    },
+  };
+  for (const size of [7, 1])
+    writeFileSync(join(folder, `check-${size}.spec.ts`), exportTest(skill, { params: { name: "A&B", size } }));
+  const results = await runIn(folder, ["check-"], {});
+  expect([results["Size 7"].status, results["Size 1"].status]).toEqual(["passed", "failed"]);
 });

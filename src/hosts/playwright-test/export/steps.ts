@@ -3,15 +3,12 @@ import { factsOf } from "../../../core/locate/conditions.js";
 import { TEXT_FIELDS } from "../../../core/locate/roles.js";
 import type { Values } from "../../../core/params.js";
 import { ruledSlotsIn, withRules } from "../../../core/rules.js";
-import type { Condition, ControlStep, Fact, PlainStep, Step, Target } from "../../../core/skill.js";
+import type { Check, Condition, ControlStep, Fact, PlainStep, Step, Target } from "../../../core/skill.js";
 import { isControl, targetOf } from "../../../core/step.js";
 import { fill } from "../../../core/template.js";
+import { httpCheck, outputCheck } from "./checks.js";
 import { Locators } from "./locators.js";
-import { quote, Texts, unexportable } from "./texts.js";
-
-export function block(head: string, body: string[], tail = "}"): string {
-  return [head, ...body.map((statement) => statement.replace(/^(?=.)/gm, "  ")), tail].join("\n");
-}
+import { block, quote, Texts, unexportable } from "./texts.js";
 
 export class StepWriter {
   readonly texts = new Texts();
@@ -32,6 +29,25 @@ export class StepWriter {
       const title = quote(fill(step.intent, this.texts.values));
       return block(`await test.step(${title}, async () => {`, this.#plain(step), "});");
     });
+  }
+
+  /** A skill's stored check. */
+  verify(check: Check, values: Values): string[] {
+    this.texts.values = withRules(values, ruledSlotsIn(check));
+    switch (check.is) {
+      case "all":
+        return check.of.flatMap((part) => this.verify(part, values));
+      case "http":
+        return [httpCheck(check, this.texts)];
+      case "output":
+        return [outputCheck(check, this.texts)];
+      case "any":
+      case "not":
+      case "file":
+        throw unexportable(`its check has a part of the kind "${check.is}"`);
+      default:
+        return this.#check(check, undefined);
+    }
   }
 
   #control(step: ControlStep, values: Values, rest: Step[]): string[] {

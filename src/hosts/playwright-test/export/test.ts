@@ -6,8 +6,8 @@ import type { Params } from "../../../core/params.js";
 import { plainValues } from "../../../core/secret.js";
 import type { Skill } from "../../../core/skill.js";
 import { fill } from "../../../core/template.js";
-import { block, StepWriter } from "./steps.js";
-import { quote, unexportable } from "./texts.js";
+import { StepWriter } from "./steps.js";
+import { block, quote, unexportable } from "./texts.js";
 
 export interface ExportOptions {
   /** The values to write into the test. A secret needs none: the test reads it from the environment. */
@@ -51,14 +51,14 @@ export function exportTest(skill: Skill, options: ExportOptions = {}): string {
     return `expect(process.env.${variable}, "Set ${variable} in the environment").toBeTruthy();`;
   });
   const statements = writer.write(steps, values);
+  if (verify) statements.push(block('await test.step("Verify", async () => {', writer.verify(verify, values), "});"));
   const setup = [
     `const start = ${quote(start)};`,
     ...(skill.outputs.length > 0 ? ["const outputs: Record<string, string> = {};"] : []),
     ...writer.locators.declarations,
     ...secretChecks,
   ];
-  const reminder = verify ? ["// The skill also has a stored check, which is not written out here."] : [];
-  const body = [setup.join("\n"), "await page.goto(start);", ...statements, ...reminder].join("\n\n");
+  const body = [setup.join("\n"), "await page.goto(start);", ...statements].join("\n\n");
   return [
     `// Exported from the skill ${id.replace(/[^\w-]/g, "")}, version ${Number(version)}.`,
     'import { expect, test } from "@playwright/test";',

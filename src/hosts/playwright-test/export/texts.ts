@@ -11,6 +11,10 @@ export function quote(text: string): string {
   return text.includes('"') && !/['\\]/.test(text) ? `'${json.slice(1, -1).replaceAll('\\"', '"')}'` : json;
 }
 
+export function block(head: string, body: string[], tail = "}"): string {
+  return [head, ...body.map((statement) => statement.replace(/^(?=.)/gm, "  ")), tail].join("\n");
+}
+
 export function unexportable(what: string): PreactError {
   const advice = "Run it in a test with the agent fixture of preact-sdk/playwright-test instead.";
   return new PreactError("unsupported", `This skill cannot be written as a plain test: ${what}. ${advice}`);
