@@ -2,12 +2,11 @@
 // anything of the task's own, so none can repeat a commit.
 import type { Action } from "../action.js";
 import { PreactError } from "../errors.js";
-import { baselineFor } from "../locate/conditions.js";
 import { type WayOut, wayOut } from "../locate/dismiss.js";
 import { titleOf } from "../locate/labels.js";
 import type { Tree } from "../locate/tree.js";
-import { sceneOf } from "../locate/watch.js";
 import { isUnsent } from "../replay/perform.js";
+import { anyChangeFrom } from "../replay/probes.js";
 import type { Diagnosis, Remedy } from "../result.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
@@ -44,7 +43,6 @@ const MAX_TRIES: Record<Remedy["remedy"], number> = {
 const MAX_REMEDIES_A_STEP = 12;
 const WAIT_MS = 2000;
 const MAX_SEEN_LENGTH = 120;
-const CHANGED = [{ is: "changed" as const }];
 
 export class Recovery {
   readonly #attempt: Attempt;
@@ -164,7 +162,7 @@ export class Recovery {
 
   async #awaitChange({ screen }: Tree, quietMs: number | undefined): Promise<void> {
     const { run, values } = this.#attempt;
-    const last = { conditions: CHANGED, baseline: baselineFor(CHANGED, sceneOf(screen, values)) };
+    const last = anyChangeFrom(screen);
     await run.surface.watch({ values, last, calm: "requests", quietMs });
   }
 

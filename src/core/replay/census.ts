@@ -14,6 +14,7 @@ import type { ScreenElement } from "../screen.js";
 import type { Step, Target } from "../skill.js";
 import { allSteps, targetOf } from "../step.js";
 import { fill } from "../template.js";
+import { listedTwice, tooLong } from "./list-errors.js";
 import { reopenerFor } from "./place.js";
 import type { Script } from "./script.js";
 import { type Row, Walk } from "./walk.js";
@@ -71,8 +72,7 @@ export async function checkOnce(attempt: Attempt, script: Script, step: Step, ai
   const rowsOn = list && RECORDS.has(row.role) ? rowsLike(tree, list) : (each: Tree) => peersOf(each, target, values);
   const walk = new Walk(attempt, tree, rowsOn, aim.listGoesOn === "scrolls");
   const rows = await walk.all();
-  if (countIn(rows, target, values) > 1)
-    throw new PreactError("ambiguous", "the list holds that record more than once. Give values that fit only one.");
+  if (countIn(rows, target, values) > 1) throw listedTwice();
   remember(attempt, now, tree, rows);
   return goBack(attempt, script, walk, tree, () => locate(walk.tree, target, values).length > 0);
 }
@@ -118,8 +118,7 @@ async function goBack(
     seen: "paged away",
   } as const;
   if (!reopen || !attempt.recovery.mayTry(lost, "backtrack")) {
-    const advice = "Have the task search or filter the list first.";
-    throw new PreactError("blocked", `there is no way back from the list's last page. ${advice}`);
+    throw tooLong("there is no way back from the list's last page");
   }
   await reopen();
   return false;

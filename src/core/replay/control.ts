@@ -11,7 +11,7 @@ import { checkValues } from "../run/needs.js";
 import type { ControlStep, Step } from "../skill.js";
 import { isControl, outputsOf } from "../step.js";
 import { fill } from "../template.js";
-import { probeForNext } from "./ladder.js";
+import { needsLeave, probeForNext } from "./probes.js";
 import type { Block, Script } from "./script.js";
 import { checkSession, noteSession } from "./sign-in.js";
 import { signsOfWays, type Way, wayOffered } from "./ways.js";
@@ -107,11 +107,10 @@ async function choose({ run, values }: Attempt, ways: Way[]): Promise<{ index: n
   const { surface } = run;
   const first = ways[0]?.when ? undefined : ways[0]?.steps[0];
   const next = first && !isControl(first) ? first : undefined;
-  const asksFirst = next?.commit === true && run.options.beforeCommit !== undefined;
   const calm = ways.some(({ when }) => when) ? "all" : "requests";
   const { aim, signs } = await surface.watch({
     values,
-    ...(next ? probeForNext(next, asksFirst) : { calm }),
+    ...(next ? probeForNext(next, needsLeave(run, next)) : { calm }),
     quietMs: 0,
   });
   if (aim && !isObstacle(aim)) return { index: 0, aim };

@@ -3,6 +3,7 @@ import type { Action } from "../action.js";
 import { describeTarget } from "../compile/intent.js";
 import { PreactError } from "../errors.js";
 import { locate, namesRecord } from "../locate/locate.js";
+import { isOrderInDoubt } from "../locate/order.js";
 import { Tree } from "../locate/tree.js";
 import type { Attempt } from "../run/attempt.js";
 import type { Step } from "../skill.js";
@@ -19,6 +20,11 @@ export async function aimDrop(
     const problem = place ? "is there several times" : "is not on the screen";
     throw new PreactError(code, `${fill(describeTarget(to), values)}, where it is to be dropped, ${problem}.`);
   }
+  if (isOrderInDoubt(Tree.of(screen), place, to, values))
+    throw new PreactError(
+      "target_missing",
+      "the texts of the record that it is to be dropped on may have changed places.",
+    );
   if (!spot || !run.surface.isPolled) return { to: { ref: place.ref }, spot };
   // What is listed is in view here, so the spot is a point that any executor can reach.
   const { x, y, width, height } = place.box;

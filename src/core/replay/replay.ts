@@ -23,10 +23,11 @@ import { checkOnce, readWhole } from "./census.js";
 import { restart, uncover } from "./clear.js";
 import { enter } from "./control.js";
 import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
-import { climb, probeForNext } from "./ladder.js";
+import { climb } from "./ladder.js";
 import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
 import { isStillSaved } from "./place.js";
+import { needsLeave, probeForNext } from "./probes.js";
 import type { Script } from "./script.js";
 import { mayHaveTwin, seek } from "./seek.js";
 import { takeShortcut } from "./shortcut.js";
@@ -260,7 +261,7 @@ class Player {
   }
 
   #asksFirst(step: Step | undefined): boolean {
-    return step?.commit === true && this.#run.options.beforeCommit !== undefined && this.#tries.approved !== step;
+    return needsLeave(this.#run, step) && this.#tries.approved !== step;
   }
 
   #advance(step: Step, commit: boolean): undefined {

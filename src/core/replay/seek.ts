@@ -1,20 +1,19 @@
 // Finding a target by scrolling, on platforms that list only what is in view.
-import { PreactError } from "../errors.js";
-import { baselineFor } from "../locate/conditions.js";
+
 import { locate, lookAlikes, namesRecord } from "../locate/locate.js";
 import { hasScrolled, isSameAfterScroll, scrollerOf } from "../locate/scrolling.js";
 import { Tree } from "../locate/tree.js";
-import { sceneOf } from "../locate/watch.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
 import type { Step, Target } from "../skill.js";
 import { targetOf } from "../step.js";
+import { listedTwice, tooLong } from "./list-errors.js";
 import { isUnsent } from "./perform.js";
+import { anyChangeFrom } from "./probes.js";
 
 const SCROLL_SHARE = 0.7;
 const MAX_SCROLLS = 60;
 const [UP, DOWN] = [-1, 1];
-const CHANGED = [{ is: "changed" as const }];
 
 /** Whether the element is the host's record in a list that goes on out of view, where it may be a second time. */
 export async function mayHaveTwin({ run }: Attempt, step: Step, element: ScreenElement | undefined): Promise<boolean> {
@@ -51,15 +50,11 @@ async function isInListOnce(view: View): Promise<boolean> {
       !earlier.some((seen) => isSameAfterScroll(tree, seen, view.tree, match));
     count += view.matches.filter(isNew).length;
   }
-  throw new PreactError("ambiguous", "the list holds that record more than once. Give values that fit only one.");
+  throw listedTwice();
 }
 
-function endless(): PreactError {
-  const advice = "Have the task search or filter the list first.";
-  return new PreactError(
-    "blocked",
-    `the list goes on for over ${MAX_SCROLLS} scrolls, so a record cannot be shown to be in it once. ${advice}`,
-  );
+function endless(): Error {
+  return tooLong(`the list goes on for over ${MAX_SCROLLS} scrolls, so a record cannot be shown to be in it once`);
 }
 
 class View {
@@ -98,7 +93,7 @@ class View {
       if (isUnsent(error)) return false;
       throw error;
     }
-    const last = { conditions: CHANGED, baseline: baselineFor(CHANGED, sceneOf(before.screen, values)) };
+    const last = anyChangeFrom(before.screen);
     // A slow look outlasts the scroll's glide. Quick ones are repeated until the list stands still.
     await surface.watch({ values, last, calm: surface.isSlow ? "requests" : "all" });
     this.tree = Tree.of(await surface.watched());

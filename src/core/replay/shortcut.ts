@@ -10,7 +10,7 @@ import type { Attempt } from "../run/attempt.js";
 import type { Condition, Leap, Shortcut, Step } from "../skill.js";
 import { fill, slotsOf } from "../template.js";
 import { StepError } from "./failure.js";
-import { probeForNext } from "./ladder.js";
+import { needsLeave, probeForNext } from "./probes.js";
 import type { Script } from "./script.js";
 
 /** How the step after a shortcut stands. Nothing if the shortcut did not arrive. */
@@ -104,9 +104,8 @@ async function fillTogether(attempt: Attempt, steps: Step[], next: Step): Promis
 
 /** Aims the next step, on a screen where the conditions hold as well. An overlay in the way is for the ladder. */
 async function lookFor({ run, values }: Attempt, conditions: Condition[], step: Step): Promise<Sighting> {
-  const asksFirst = step.commit === true && run.options.beforeCommit !== undefined;
   const next = { ...step, before: [...conditions, ...(step.before ?? [])] };
-  const { aim, ...seen } = await run.surface.watch({ values, ...probeForNext(next, asksFirst) });
+  const { aim, ...seen } = await run.surface.watch({ values, ...probeForNext(next, needsLeave(run, step)) });
   run.checkBounds();
   return aim && isObstacle(aim) && aim.obstacle !== "blocked" ? seen : { ...seen, aim };
 }

@@ -1,18 +1,17 @@
 // Moving through a list that holds only part of itself: a virtualised, endless or paged one.
 import type { Action } from "../action.js";
 import { PreactError } from "../errors.js";
-import { baselineFor } from "../locate/conditions.js";
 import { pageControl } from "../locate/pager.js";
 import { Tree } from "../locate/tree.js";
-import { sceneOf } from "../locate/watch.js";
 import type { Attempt } from "../run/attempt.js";
 import type { ScreenElement } from "../screen.js";
+import { tooLong } from "./list-errors.js";
+import { anyChangeFrom } from "./probes.js";
 
 /** From the middle row this reaches the last, and yet two looks overlap. */
 const SCROLL_SHARE = 0.6;
 const MAX_MOVES = 500;
 const MAX_MISSES = 3;
-const CHANGED = [{ is: "changed" as const }];
 
 export type Way = "down" | "up" | "next" | "previous";
 
@@ -71,8 +70,7 @@ export class Walk {
     if (!(await this.#send(way))) return false;
     const hasChanged = this.#contents !== before;
     if (hasChanged && ++this.#moves > MAX_MOVES) {
-      const advice = "Have the task search or filter the list first.";
-      throw new PreactError("blocked", `the list goes on for over ${MAX_MOVES} pages or scrolls. ${advice}`);
+      throw tooLong(`the list goes on for over ${MAX_MOVES} pages or scrolls`);
     }
     if (way === "down" || way === "up") {
       this.#hasScrolled ||= hasChanged;
@@ -103,7 +101,7 @@ export class Walk {
       if (PreactError.is(failure, "unsupported")) return false;
       if (failure && !PreactError.is(failure, "missed")) throw failure;
       // More rows may be on their way, but those above are there at once.
-      const last = { conditions: CHANGED, baseline: baselineFor(CHANGED, sceneOf(this.tree.screen, {})) };
+      const last = anyChangeFrom(this.tree.screen);
       const quietMs = action.type === "click" ? run.surface.quietMs : undefined;
       await run.surface.watch({ values: {}, calm: "all", quietMs, ...(way !== "up" && { last }) });
       this.tree = Tree.of(await run.surface.watched());

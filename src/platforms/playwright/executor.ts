@@ -11,27 +11,13 @@ import { launchBrowser } from "./browser.js";
 import { ignoreGone } from "./channel.js";
 import { saveDownload } from "./downloads.js";
 import { Interrupted } from "./input.js";
+import type { PlaywrightOptions } from "./options.js";
 import { claimLoads } from "./page-loads.js";
 import type { Ready } from "./protocol.js";
 import type { Tab } from "./tab.js";
 import type { Cut } from "./tape.js";
-import { type IsWrite, Traffic } from "./traffic.js";
+import { Traffic } from "./traffic.js";
 import { Windows } from "./windows.js";
-
-export interface PlaywrightOptions {
-  /** The host's page, which is never closed. Omitted: a browser of the executor's own, started on first use. */
-  page?: Page;
-  /** For its own browser. Default: `true`. */
-  headless?: boolean;
-  /** For its own browser. Default: `CHROME_PATH`, else an installed Chrome or Chromium, else Playwright's. */
-  executablePath?: string;
-  /** The folder for downloads, each in a new folder of its own. Default: the system's temporary folder. */
-  downloads?: string;
-  /** Overrides which requests count as writes. */
-  isWrite?: IsWrite;
-  /** Look and act through Playwright's portable calls, as on Firefox and WebKit, even on Chromium. Slower. */
-  portable?: boolean;
-}
 
 const NAVIGATION_POLL_MS = 2;
 

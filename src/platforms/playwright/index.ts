@@ -6,23 +6,13 @@ import type { Page } from "playwright-core";
 import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
-import { PlaywrightExecutor, type PlaywrightOptions } from "./executor.js";
+import { PlaywrightExecutor } from "./executor.js";
+import { optionsSchema, type PlaywrightOptions } from "./options.js";
 
 export interface WebExecutor extends Required<Executor> {
   /** The page that it drives. */
   page(): Promise<Page>;
 }
-
-const optionsSchema = z
-  .strictObject({
-    page: z.custom((page) => typeof Object(page).mainFrame === "function", "expected a Playwright page"),
-    headless: z.boolean(),
-    executablePath: z.string(),
-    isWrite: z.custom((isWrite) => typeof isWrite === "function", "expected a function"),
-    downloads: z.string(),
-    portable: z.boolean(),
-  })
-  .partial();
 
 /** An executor for the host's page or, given none, for a browser of its own. */
 export function playwright(options: PlaywrightOptions = {}): WebExecutor {

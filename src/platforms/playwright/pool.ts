@@ -4,7 +4,8 @@ import * as z from "zod";
 import type { Executor } from "../../core/executor.js";
 import { check } from "../../core/options.js";
 import { launchBrowser } from "./browser.js";
-import { PlaywrightExecutor, type PlaywrightOptions } from "./executor.js";
+import { PlaywrightExecutor } from "./executor.js";
+import { optionsSchema, type PlaywrightOptions } from "./options.js";
 
 export interface PoolOptions extends Omit<PlaywrightOptions, "page"> {
   /** How many rows run at once, up to 64. */
@@ -18,14 +19,9 @@ export interface BrowserPool extends ReadonlyArray<Executor>, AsyncDisposable {
   close(): Promise<void>;
 }
 
-const poolOptions = z.strictObject({
-  size: z.int().min(1).max(64),
-  context: z.looseObject({}).optional(),
-  headless: z.boolean().optional(),
-  executablePath: z.string().optional(),
-  isWrite: z.custom((isWrite) => typeof isWrite === "function", "expected a function").optional(),
-  portable: z.boolean().optional(),
-});
+const poolOptions = optionsSchema
+  .omit({ page: true })
+  .extend({ size: z.int().min(1).max(64), context: z.looseObject({}).optional() });
 
 /** Launches one browser with `size` contexts. */
 export async function browserPool(options: PoolOptions): Promise<BrowserPool> {

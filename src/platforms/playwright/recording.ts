@@ -73,16 +73,12 @@ function watching(session: Session, wish: Wish, drive: (driver: Driver, done: Pr
     // Elsewhere a driver may fill fields by script, which looks like the app's own work and would be left out.
     if (!isChromium(page))
       throw new Unsupported("Only Chromium can be recorded. Teach the skill there, and replay it in any browser.");
-    const strangers = page
-      .context()
-      .pages()
-      .filter((each) => !windows.pages.includes(each));
-    const areBoxesTheHosts = (await windows.front()).boxes.areTheHosts;
-    const listeners = [page, page.context()].flatMap(dialogListeners);
     const context = page.context();
+    const strangers = context.pages().filter((each) => !windows.pages.includes(each));
+    const areBoxesTheHosts = (await windows.front()).boxes.areTheHosts;
+    const listeners = [page, context].flatMap(dialogListeners);
     const tape = new Tape(await executor.observe(), (background) => executor.cut(background));
-    let finish = (): void => {};
-    const done = new Promise<void>((resolve) => (finish = resolve));
+    const { promise: done, resolve: finish } = Promise.withResolvers<void>();
 
     // The address that was asked for, and not the one that it redirects to.
     let address: string | undefined;
