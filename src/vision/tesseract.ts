@@ -21,7 +21,7 @@ export class Tesseract {
   readonly #language: string;
   readonly #config: object;
   #worker?: Promise<Worker & { worker: Thread }>;
-  #queue: Promise<unknown> = Promise.resolve();
+  #pending = 0;
 
   constructor(language: string, config: object = {}) {
     this.#language = language;
@@ -33,20 +33,16 @@ export class Tesseract {
     this.#started().catch(() => {});
   }
 
-  /** Reads the ink, enlarged to the height. */
-  read(ink: Ink, height: number): Promise<Reading> {
-    const reading = this.#queue.then(async () => {
-      const worker = await this.#started();
-      worker.worker.ref();
-      try {
-        const { data } = await worker.recognize(await enlarged(ink, height));
-        return { text: squash(data.text), confidence: data.confidence };
-      } finally {
-        worker.worker.unref();
-      }
-    });
-    this.#queue = reading.catch(() => {});
-    return reading;
+  /** Reads the ink, enlarged to the height. The worker queues what it is sent, so it never waits for the next picture. */
+  async read(ink: Ink, height: number): Promise<Reading> {
+    const [worker, picture] = await Promise.all([this.#started(), enlarged(ink, height)]);
+    if (this.#pending++ === 0) worker.worker.ref();
+    try {
+      const { data } = await worker.recognize(picture);
+      return { text: squash(data.text), confidence: data.confidence };
+    } finally {
+      if (--this.#pending === 0) worker.worker.unref();
+    }
   }
 
   #started(): Promise<Worker & { worker: Thread }> {
