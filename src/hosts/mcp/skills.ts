@@ -88,16 +88,18 @@ function summaryOf({ skill: { id, status }, description, start, inputSchema }: S
 
 /** This only proposes, to a client that can search again, so shared words are enough. Rare ones count for more. */
 function search(skills: SkillEntry[], query: string): SkillEntry[] {
-  const wanted = [...new Set(wordsOf(query))];
-  if (wanted.length === 0) return skills;
-  const stemOf = (word: string): string => word.replace(/s$/, "");
-  const texts = skills.map(({ app, phrasings }) => [app, ...phrasings.map(({ text }) => text)].join(" "));
-  const stems = texts.map((text) => new Set(wordsOf(text).map(stemOf)));
-  const weights = wanted.map(stemOf).map((stem) => ({ stem, weight: 1 / stems.filter((its) => its.has(stem)).length }));
-  const scoreOf = (index: number): number =>
-    weights.reduce((sum, { stem, weight }) => sum + (stems[index]?.has(stem) ? weight : 0), 0);
-  return skills
-    .map((skill, index) => ({ skill, score: scoreOf(index) }))
+  const stems = new Set(wordsOf(query).map((word) => word.replace(/s$/, "")));
+  if (stems.size === 0) return skills;
+  const scored = skills.map((skill) => {
+    const words = wordsOf([skill.app, ...skill.phrasings.map(({ text }) => text)].join(" "));
+    return { skill, words, score: 0 };
+  });
+  for (const stem of stems) {
+    const plural = `${stem}s`;
+    const having = scored.filter(({ words }) => words.includes(stem) || words.includes(plural));
+    for (const each of having) each.score += 1 / having.length;
+  }
+  return scored
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .map(({ skill }) => skill);

@@ -7,6 +7,8 @@ import { hasCode } from "./disk.js";
 /** Windows and some network drives cannot flush a folder, and the store's parent need not be readable. */
 const CANNOT_FLUSH = ["EPERM", "EISDIR", "EINVAL", "ENOTSUP", "EACCES"];
 
+const flushDescriptor = promisify(fsync);
+
 /** The folders whose own names are known to be on the disk. One that is deleted and made again is another. */
 const anchored = new Set<string>();
 
@@ -35,7 +37,7 @@ async function flush(path: string, text?: string): Promise<void> {
   const descriptor = openSync(path, text === undefined ? "r" : "w");
   try {
     if (text !== undefined) writeFileSync(descriptor, text);
-    await promisify(fsync)(descriptor);
+    await flushDescriptor(descriptor);
   } finally {
     closeSync(descriptor);
   }
