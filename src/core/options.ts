@@ -160,10 +160,16 @@ const agentOptions = z.strictObject({
     .optional(),
 });
 
+/** A URL or an app. "localhost:3000" would pass for a URL whose scheme is "localhost". */
+const place = z
+  .string()
+  .min(1)
+  .refine((address) => !/^[a-z][\w.-]*:\d+(\/|$)/i.test(address), "expected http:// or https:// before the host");
+
 const runOptions = z
   .strictObject({
-    start: z.string().min(1),
-    app: z.string().min(1),
+    start: place,
+    app: place,
     params,
     verify: z.union(
       [functionSchema, having("a verifier", "verify"), z.looseObject({ is: z.string() })],
@@ -172,7 +178,7 @@ const runOptions = z
     reset: functionSchema,
     trials: z.array(params),
     key: z.string().min(1),
-    allow: z.array(z.string().min(1)),
+    allow: z.array(place),
     beforeCommit: functionSchema,
     pictures: z.boolean(),
     signal: z.instanceof(AbortSignal),

@@ -15,6 +15,7 @@ describe("bad input", () => {
   test.each([
     [" ", {}, "invalid_option"],
     ["Go", { verfy: true }, "invalid_option"],
+    ["Go", { start: "localhost:3000" }, "invalid_option"],
     ["Go", { trials: [{ a: 1 }] }, "invalid_option"],
     [ADD, { params: { name: "Ada" } }, "missing_param"],
   ])("run(%j, %j) throws %s", async (goal, options, code) => {

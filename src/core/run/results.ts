@@ -42,7 +42,7 @@ export function failedResult(run: Run, progress: Progress, thrown: unknown, earl
   const sent = commits.filter(({ fate }) => fate !== "refused").map(({ intent, fate }) => `${intent} (${fate})`);
   const settling = options.key === undefined ? "" : `, then call agent.settle("${options.key}", "done" or "not-done")`;
   const sentences = [
-    error.message,
+    /[.!?]$/.test(error.message) ? error.message : `${error.message}.`,
     sent.length > 0 ? `Already sent: ${sent.join("; ")}.` : "Nothing was committed.",
     isUncertain && `Do not simply run it again: look in the app to see whether it went through${settling}.`,
   ];
