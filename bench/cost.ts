@@ -62,10 +62,15 @@ async function sendBlind(session: CDPSession, row: number): Promise<void> {
   for (const selector of inputs) {
     const find = `(e => (e.focus(), e.getBoundingClientRect().toJSON()))(document.querySelector("${selector}"))`;
     const { x, y } = (await session.send("Runtime.evaluate", { expression: find, returnByValue: true })).result.value;
-    const click = { x: x + 4, y: y + 4, button: "left", clickCount: 1 } as const;
-    const types = ["mousePressed", "mouseReleased"] as const;
+    const at = { x: x + 4, y: y + 4 };
+    const press = { ...at, button: "left", clickCount: 1 } as const;
+    const events = [
+      { type: "mouseMoved", ...at },
+      { type: "mousePressed", ...press },
+      { type: "mouseReleased", ...press },
+    ] as const;
     if (selector.endsWith("input")) await session.send("Input.insertText", { text: "text" });
-    else await Promise.all(types.map((type) => session.send("Input.dispatchMouseEvent", { type, ...click })));
+    else await Promise.all(events.map((event) => session.send("Input.dispatchMouseEvent", event)));
   }
 }
 

@@ -40,15 +40,17 @@ export function caller<Handle>(
   acquire: () => Promise<Handle>,
   invoke: (handle: Handle, call: [keyof PageApi, unknown]) => Promise<unknown>,
 ): { call: Channel["call"]; forget(): void } {
-  let current: Promise<Handle> | undefined;
+  let current: { coming: Promise<Handle>; handle?: Handle } | undefined;
   const forget = (): void => {
     current = undefined;
   };
   const call = async (name: keyof PageApi, argument?: unknown): Promise<unknown> => {
-    current ??= acquire();
+    current ??= { coming: acquire() };
     const used = current;
     try {
-      return await invoke(await used, [name, argument]);
+      // With no `await` on the way, a call goes out before any input that is sent after it.
+      used.handle ??= await used.coming;
+      return await invoke(used.handle, [name, argument]);
     } catch (error) {
       if (current === used) forget();
       throw error instanceof Error && GONE.test(error.message) ? new DocumentGone(error.message) : error;
