@@ -12,7 +12,7 @@ export function documentIn(element: Element): Document | undefined {
 
 /** The window, and those of its frames that it may look into. */
 export function windowsIn(view: Window): Window[] {
-  const frames = Array.from({ length: view.length }, (_, index) => view[index] as Window);
+  const frames: Window[] = Array.prototype.slice.call(view);
   // Another origin's window has no prototype to show.
   return [view, ...frames.filter((frame) => Object.getPrototypeOf(frame) !== null).flatMap(windowsIn)];
 }

@@ -1,7 +1,8 @@
 // A list that grows as its page scrolls looks like any other. Only scrolling tells, so that is tried wherever the app
 // listens for it.
-import { intercept, nativeSetTimeout } from "./activity.js";
+import { intercept } from "./activity.js";
 import { isElement, lineageOf } from "./dom.js";
+import { frames } from "./motion.js";
 import { listOf } from "./scrolls.js";
 
 /** How an app can learn that it has been scrolled. */
@@ -17,8 +18,8 @@ const SENSES = Symbol.for("preact-sdk.senses");
 const FETCHED_EARLY = "img, video, iframe, a";
 /** A list that is still growing by then is left to replay's own walk, which knows when to give up. */
 const MAX_LOADING_MS = 5000;
-/** A hidden page draws no frames. */
-const MAX_FRAME_MS = 250;
+/** The app hears of a scroll with the first frame, and has reacted to what came into view by the second. */
+const FRAMES_TO_REACT = 2;
 
 /** The size of each list when it was last seen to have all its rows. Nothing else is known of one that is endless. */
 const sizes = new WeakMap<Element, number | "endless">();
@@ -56,7 +57,7 @@ async function scrollToEnd(list: HTMLElement, scroller: Element, isLoading: () =
   const deadline = performance.now() + MAX_LOADING_MS;
   const pauseAt = async (top: number): Promise<void> => {
     scroller.scrollTo({ top, behavior: "instant" });
-    do await twoFrames();
+    do await frames(FRAMES_TO_REACT);
     while (isLoading() && performance.now() < deadline);
   };
   let [size, hasGrown] = [sizeOf(list), false];
@@ -74,7 +75,7 @@ async function scrollToEnd(list: HTMLElement, scroller: Element, isLoading: () =
   if (scroller.scrollTop === scrollTop) return;
   scroller.scrollTo({ top: scrollTop, behavior: "instant" });
   // A menu that opened before the app had heard of this scroll would be closed by it.
-  await twoFrames();
+  await frames(FRAMES_TO_REACT);
 }
 
 /** Nothing for a list in a pop-up, which does not grow with the page and may close if that moves. */
@@ -103,12 +104,4 @@ function isSensed(scroller: Element): boolean {
 /** In elements, since an app may add its rows in groups. */
 function sizeOf(list: HTMLElement): number {
   return list.isConnected ? list.getElementsByTagName("*").length : 0;
-}
-
-/** The app hears of a scroll with the first, and has reacted to what came into view by the second. */
-function twoFrames(): Promise<unknown> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(resolve));
-    nativeSetTimeout(resolve, MAX_FRAME_MS);
-  });
 }

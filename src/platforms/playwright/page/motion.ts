@@ -5,7 +5,7 @@ import type { Item } from "./item.js";
 const SCROLL_PAUSE_MS = 40;
 const MAX_MOTION_MS = 1000;
 /** A hidden page draws no frames. */
-const MAX_FRAME_MS = 100;
+const MAX_FRAME_MS = 125;
 
 export function scrolled(): Promise<void> {
   return new Promise((resolve) => {
@@ -29,12 +29,18 @@ export function scrolled(): Promise<void> {
 export async function stillness(item: Item): Promise<void> {
   let last: string | undefined;
   for (const deadline = performance.now() + MAX_MOTION_MS; performance.now() < deadline;) {
+    await frames(1);
+    const place = JSON.stringify(item.box);
+    if (place === last) return;
+    last = place;
+  }
+}
+
+export async function frames(count: number): Promise<void> {
+  for (let drawn = 0; drawn < count; drawn++) {
     await new Promise((resolve) => {
       requestAnimationFrame(resolve);
       nativeSetTimeout(resolve, MAX_FRAME_MS);
     });
-    const place = JSON.stringify(item.box);
-    if (place === last) return;
-    last = place;
   }
 }
