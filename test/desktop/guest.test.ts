@@ -65,6 +65,15 @@ test("shows the whole of the window in front, and nothing of any other", async (
   );
 });
 
+test("a list that the guest has cut short is not taken for the whole", async () => {
+  const list = (lastShown) =>
+    Array.from({ length: 1024 }, (_, at) => (at === lastShown ? node("list-item", "Row", [0, 0]) : "<list-item/>"));
+  const look = async (at) =>
+    (await guest(showing(app("a", node("list", "", [0, 0], list(at).join("")))))).executor.observe();
+  expect((await look(0)).elements.at(-1).name).toBe("Row");
+  await expect(look(1023)).rejects.toMatchObject({ code: "blocked" });
+});
+
 test("the guest's command lines are the same whatever is typed", async () => {
   const { executor, commands, inputs } = await guest(showing(app("a", SEND)));
   const texts = ["plain", `~/"""'\\n\n{x} $(y) 王`];

@@ -13,14 +13,15 @@ import { afterAll, afterEach, beforeAll, expect } from "vitest";
 export const { GUEST_PYTHON: python } = process.env;
 if (!python) throw new Error("These tests take over the display. Run them with: npm run test:desktop");
 
-const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
+export const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
 export const apps = { editor: ["mousepad", "--disable-server"], conformance: [beside("conformance_app.py")] };
 
 export const newFolder = () => mkdtempSync(join(homedir(), "files-"));
 
 export async function quitApps() {
-  const running = async () => (await App.list()).filter(({ name }) => /mousepad|galculator|conformance/.test(name));
+  const running = async () =>
+    (await App.list()).filter(({ name }) => /mousepad|galculator|conformance|ledger/.test(name));
   for (const { pid } of await running()) {
     try {
       process.kill(pid);

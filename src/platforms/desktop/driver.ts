@@ -12,6 +12,8 @@ export interface Widget
   /** Hides whatever of its content lies outside it. */
   scrolls?: boolean;
   children: Widget[];
+  /** It has further children, which are not showing. */
+  hasHidden?: boolean;
   /** Replaces its text with no keys pressed. False, with nothing changed, if it cannot. */
   setText?(text: string): Promise<boolean>;
 }

@@ -8,7 +8,7 @@ import { Tree } from "../../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../../core/screen.js";
 import type { Command, Driver, Input, Widget } from "./driver.js";
 import { chordOf } from "./keys.js";
-import { isCovered, type Layout, layOut, type Placed } from "./layout.js";
+import { isCovered, type Layout, layOut, type Placed, wheelPoint } from "./layout.js";
 import { poll } from "./wait.js";
 
 export interface AppOptions {
@@ -68,10 +68,8 @@ export class WindowExecutor implements Executor {
         return send({ type: "move", ...this.#pointOf(action.at) });
       case "drag":
         return send({ type: "drag", ...this.#pointOf(action.at), to: this.#pointOf(action.to) });
-      case "scroll": {
-        const at = this.#pointOf(action.at ?? this.#scrollable());
-        return send({ type: "wheel", ...at, dx: notches(action.dx), dy: notches(action.dy) });
-      }
+      case "scroll":
+        return send({ type: "wheel", ...this.#wheelPoint(action.at), dx: notches(action.dx), dy: notches(action.dy) });
       case "key":
         return send(chordOf(action.keys, this.#driver.commandKey));
       case "type":
@@ -184,9 +182,11 @@ export class WindowExecutor implements Executor {
     return { x: Math.floor(x), y: Math.floor(y) };
   }
 
-  /** The middle of the window is where its content usually is. */
-  #scrollable(): Where {
-    return { ref: this.#screen?.elements[0]?.ref ?? "" };
+  /** With no place, it is the window that is scrolled. */
+  #wheelPoint(at: Where = { ref: this.#screen?.elements[0]?.ref ?? "" }): Point {
+    const point = "ref" in at ? wheelPoint(this.#layout, this.#widgetAt(at).box) : at;
+    if (!point) throw new PreactError("blocked", "The wheel would change a control there. Scroll with keys instead.");
+    return this.#pointOf(point);
   }
 }
 

@@ -1,10 +1,14 @@
 // From a window's tree of widgets to the elements that a person would see, in the order that they would read them.
 import { contains } from "../../core/locate/ground.js";
+import { LISTS } from "../../core/locate/roles.js";
 import type { Box, Point, ScreenElement } from "../../core/screen.js";
 import type { Front, Widget } from "./driver.js";
 import { customaryKeys } from "./keys.js";
 
-export type Placed = Omit<Widget, "children"> & { box: Box; children: Placed[] };
+const TURNED_BY_WHEEL = /^(combobox|spinbutton|slider)$/;
+const EDGE = 3;
+
+export type Placed = Omit<Widget, "children"> & { box: Box; children: Placed[]; isScrollable?: boolean };
 
 export interface Layout {
   elements: ScreenElement[];
@@ -55,6 +59,7 @@ function place(widget: Widget, clip: Box | undefined, menus: Placed[]): Placed[]
   // A tab's page lies beside the tab, and a click in the page is no click on the tab.
   if (widget.role === "tab")
     return [{ ...widget, box, children: [] }, ...children.filter((c) => c.name !== widget.name || c.role !== "text")];
+  if (widget.scrolls && goesOn(widget, box)) return [{ ...widget, box, children, isScrollable: true }];
   const isWrapper = widget.role === "generic" && !widget.name && children.length <= 1;
   const isBlank = (widget.role === "text" || widget.role === "img") && !widget.name && children.length === 0;
   if (isWrapper || isBlank) return children;
@@ -62,6 +67,12 @@ function place(widget: Widget, clip: Box | undefined, menus: Placed[]): Placed[]
   if (widget.role === "cell" && !widget.name && children.every(({ role }) => role === "cell"))
     return [{ ...widget, box, name: [...new Set(children.map(({ name }) => name))].join(" ").trim(), children: [] }];
   return [{ ...widget, box, children }];
+}
+
+/** Whether there is more above or below what a pane shows. */
+function goesOn({ role, box, hasHidden, children }: Widget, pane: Box): boolean {
+  const sticksOut = box !== undefined && box.height > pane.height;
+  return sticksOut || (hasHidden === true && LISTS.has(role)) || children.some((child) => goesOn(child, pane));
 }
 
 /** Toolkits list children in any order: a GTK grid's come last to first. */
@@ -84,13 +95,14 @@ function asRow(line: Placed[]): Placed[] {
 }
 
 function list(widget: Placed, parent: string | undefined, layout: Layout): void {
-  const { children, isPassword, isMultiline, scrolls, setText, ...shown } = widget;
+  const { children, isPassword, isMultiline, scrolls, isScrollable, hasHidden, setText, ...shown } = widget;
   const ref = `e${layout.elements.length}`;
   // GTK's file chooser calls itself a dialog inside the real one, whose buttons it would then seem to cover.
   if (parent && shown.role === "dialog" && layout.elements[0]?.role === "dialog") shown.role = "group";
   const element: ScreenElement = { ...shown, ref, parent };
   const keyshortcuts = shown.role === "menuitem" && customaryKeys(shown.name);
   if (keyshortcuts) element.attributes = { keyshortcuts };
+  if (isScrollable) element.attributes = { scrollable: "true" };
   if (isPassword) element.attributes = { type: "password" };
   layout.elements.push(element);
   layout.widgets.set(ref, widget);
@@ -101,6 +113,14 @@ function list(widget: Placed, parent: string | undefined, layout: Layout): void 
 export function isCovered({ elements, overlays }: Layout, ref: string, point: Point): boolean {
   const later = elements.slice(elements.findIndex((element) => element.ref === ref) + 1);
   return later.some((other) => overlays.includes(other.ref) && contains(other.box, point));
+}
+
+/** Where to turn the wheel: clear of the controls whose value it would change, also as they move up or down. */
+export function wheelPoint({ elements }: Layout, box: Box): Point | undefined {
+  const controls = elements.filter((each) => TURNED_BY_WHEEL.test(each.role) && !isEmpty(overlap(each.box, box)));
+  const isClear = (x: number): boolean => controls.every((each) => x < each.box.x || x > each.box.x + each.box.width);
+  const x = [box.x + box.width / 2, box.x + EDGE, box.x + box.width - EDGE].find(isClear);
+  return x === undefined ? undefined : { x, y: box.y + box.height / 2 };
 }
 
 function isEmpty({ width, height }: Box): boolean {

@@ -9,6 +9,8 @@ import { widgetOf } from "../desktop/roles.js";
 const NAMESPACES = "https://accessibility.ubuntu.example.org/ns/";
 /** Always there, and says that it is active, under whichever app really is. */
 const SHELL = "gnome-shell";
+/** The guest leaves out any more, and does not say so. */
+const MAX_CHILDREN = 1024;
 
 export interface Desktop {
   front?: Front;
@@ -46,8 +48,12 @@ function parse(xml: string): Element {
 }
 
 function readNode(node: Element): Widget | undefined {
-  const box = boxOf(node);
-  if (!has(node, "showing") || (box && isParked(box))) return undefined;
+  if (!isShowing(node)) return undefined;
+  const children = childrenOf(node);
+  if (children.length === MAX_CHILDREN && (isShowing(children.at(-1) as Element) || !children.some(isShowing))) {
+    const cause = `The guest lists only the first ${MAX_CHILDREN} parts of a ${node.tagName}, and the view has reached their end`;
+    throw new PreactError("blocked", `${cause}. Have the task search or filter it first.`);
+  }
   const text = node.firstChild?.nodeType === node.TEXT_NODE ? node.firstChild?.nodeValue : undefined;
   const own = widgetOf({
     role: node.tagName,
@@ -61,7 +67,13 @@ function readNode(node: Element): Widget | undefined {
     isEditable: has(node, "editable"),
     isMultiline: has(node, "multi_line"),
   });
-  return own && { ...own, box, children: childrenOf(node).flatMap((child) => readNode(child) ?? []) };
+  const shown = children.flatMap((child) => readNode(child) ?? []);
+  return own && { ...own, box: boxOf(node), children: shown, hasHidden: !children.every(isShowing) };
+}
+
+function isShowing(node: Element): boolean {
+  const box = boxOf(node);
+  return has(node, "showing") && !(box && isParked(box));
 }
 
 function childrenOf(node: Element): Element[] {

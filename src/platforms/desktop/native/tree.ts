@@ -27,7 +27,7 @@ export async function readTree(
   depth = 0,
 ): Promise<Widget | undefined> {
   const { bounds, raw } = element;
-  if (!element.visible || (bounds && isParked(bounds)) || depth > MAX_DEPTH) return undefined;
+  if (!isShowing(element) || depth > MAX_DEPTH) return undefined;
   const own = widgetOf({
     role: roleOf(element),
     name: element.name ?? "",
@@ -46,9 +46,14 @@ export async function readTree(
   const isClosedMenu = raw.atspi_role === "menu" && own.name !== "" && !element.selected;
   const children = isClosedMenu ? [] : await element.children();
   const read = await Promise.all(children.map((child) => readTree(child, adopt, depth + 1)));
-  const widget = { ...own, box: bounds ?? undefined, children: read.filter((child) => child !== undefined) };
+  const shown = read.filter((child) => child !== undefined);
+  const widget = { ...own, box: bounds ?? undefined, children: shown, hasHidden: !children.every(isShowing) };
   adopt(widget, element);
   return widget;
+}
+
+function isShowing({ visible, bounds }: Element): boolean {
+  return visible && !(bounds && isParked(bounds));
 }
 
 /** AT-SPI's own role says more than the driver's, which is the same on every system. */
