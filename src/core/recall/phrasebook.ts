@@ -28,6 +28,8 @@ const books = new WeakMap<SkillStore, Map<string, Phrasebook>>();
 export class Phrasebook {
   readonly #versions = new Map<string, readonly StoredSkill[]>();
   readonly #chapters = new Map<string, Chapter>();
+  /** By app, the versions that are not yet in its chapter. Most processes ask about one app, and some about none. */
+  readonly #unread = new Map<string, Set<StoredSkill>>();
   #catalogue?: Catalogue;
 
   /** Agents that share a store share its books. */
@@ -51,6 +53,8 @@ export class Phrasebook {
   }
 
   chapter(app: string): Chapter | undefined {
+    for (const stored of this.#unread.get(app) ?? []) this.#enter(stored);
+    this.#unread.delete(app);
     return this.#chapters.get(app);
   }
 
@@ -74,7 +78,8 @@ export class Phrasebook {
     for (const [id, versions] of changes) {
       const before = this.versions(id);
       for (const stored of before) if (!versions.includes(stored)) this.#drop(stored);
-      for (const stored of versions) if (!before.includes(stored)) this.#enter(stored);
+      for (const stored of versions)
+        if (!before.includes(stored)) this.#unread.getOrInsertComputed(stored.skill.app, () => new Set()).add(stored);
       if (versions.length > 0) this.#versions.set(id, versions);
       else this.#versions.delete(id);
     }
@@ -105,6 +110,7 @@ export class Phrasebook {
   }
 
   #drop(stored: StoredSkill): void {
+    if (this.#unread.get(stored.skill.app)?.delete(stored)) return;
     for (const phrasing of stored.skill.phrasings) {
       const wording = this.wording(stored.skill.app, phrasing);
       if (wording) wording.versions = wording.versions.filter((each) => each.stored !== stored);
