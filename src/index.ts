@@ -49,11 +49,11 @@ export function createAgent(options: AgentOptions): Agent {
 export type { Action, ClickOptions, ReadKind, Where } from "./core/action.js";
 export type { Agent, Recalled, RecallOptions } from "./core/agent.js";
 export type { Compiler, Moment, Recording } from "./core/compiler.js";
+export type { SkillEntry, SkillLibrary } from "./core/curator.js";
 export type { Doer, Session, Usage } from "./core/doer.js";
 export { type ErrorCode, Missed, PreactError, Unsupported } from "./core/errors.js";
 export type { Executor, Write } from "./core/executor.js";
 export type { Candidate, Gate, Rehearsal, Ruling } from "./core/gate.js";
-export type { SkillEntry, SkillLibrary } from "./core/library.js";
 export type { Probe, Sighting } from "./core/locate/watch.js";
 export type { BatchResult, Progress, RowResult } from "./core/many/report.js";
 export type { BatchOptions } from "./core/many/rows.js";

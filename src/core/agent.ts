@@ -2,9 +2,10 @@
 import { EventEmitter } from "eventemitter3";
 import * as z from "zod";
 import { appOf } from "./apps.js";
+import { Curator, type SkillLibrary } from "./curator.js";
 import { messageOf, PreactError } from "./errors.js";
 import type { Executor } from "./executor.js";
-import { Library, type SkillLibrary } from "./library.js";
+import { Library } from "./library.js";
 import type { BatchResult } from "./many/report.js";
 import { type RunManyOptions, runMany } from "./many/run-many.js";
 import { check, checkRun, copyOf, DEFAULT_BUDGET, functionSchema, type RunOptions } from "./options.js";
@@ -45,7 +46,7 @@ export interface Recalled {
 }
 
 export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
-  readonly skills: Library;
+  readonly skills: SkillLibrary;
   readonly store: SkillStore;
   readonly platforms: readonly string[];
   readonly #settings: Settings;
@@ -57,7 +58,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     this.#settings = settings;
     this.store = settings.store;
     this.platforms = [...settings.executors.values()].map(({ platform }) => platform);
-    this.skills = this.#library(this.#emit);
+    this.skills = new Curator(this.#library(this.#emit));
   }
 
   async run(goal: string, options: RunOptions = {}): Promise<RunResult> {
@@ -117,7 +118,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
     checkRun(goal, options);
     const run = new Run(this.#settings, goal, options, new AbortController().signal, this.#emit);
     const app = options.app === undefined ? await findAppInTurn(run) : appOf(options.app);
-    const match = await findSkill(run, this.skills, { app, hasVerifier: true, onMiss });
+    const match = await findSkill(run, this.#library(run.emit), { app, hasVerifier: true, onMiss });
     return match && { skill: { id: match.stored.skill.id, version: match.stored.skill.version }, params: match.params };
   }
 
@@ -131,7 +132,7 @@ export class DefaultAgent extends EventEmitter<AgentEvents> implements Agent {
       for (const stop of this.#running.values())
         stop.abort(new PreactError("aborted", "The agent was closed during the run."));
       await Promise.allSettled(this.#running.keys());
-      await this.skills.counted(this.#settings.timeouts.callMs);
+      await this.#library(this.#emit).counted(this.#settings.timeouts.callMs);
       await Promise.all([...this.#settings.executors.values()].map((executor) => executor.close?.()));
     })();
     return this.#closing;

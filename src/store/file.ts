@@ -9,11 +9,12 @@ import { LiveCatalogue } from "./file/catalogue.js";
 import { keepOutOfGit } from "./file/disk.js";
 import { flushFolder, writeJson } from "./file/durable.js";
 import { claimKey } from "./file/keys.js";
-import { isSkillId, localPath, scopePaths, skillLockPath, vectorsPath } from "./file/layout.js";
+import { localPath, scopePaths, skillLockPath, vectorsPath } from "./file/layout.js";
 import { type Lock, waitForLock } from "./file/lock.js";
 import { countReplay, readTallies } from "./file/stats.js";
 import { FileVectors } from "./file/vectors.js";
 import { listVersions, nextStandingFile, nextVersionFile, readVersion } from "./file/versions.js";
+import { isSkillId } from "./names.js";
 
 /** Keeps skills as readable JSON under `directory`, fit to commit to git. Any number of processes may share it. */
 export function fileStore(directory: string): SkillStore {

@@ -16,9 +16,12 @@ export function memoryStore(): SkillStore {
   const scopes = new Map<string, Scope>();
 
   function open(name: string): Scope {
-    const scope = scopes.get(name) ?? { skills: new Ledger(), tallies: new Map(), records: new Map(), held: new Set() };
-    scopes.set(name, scope);
-    return scope;
+    return scopes.getOrInsertComputed(name, () => ({
+      skills: new Ledger(),
+      tallies: new Map(),
+      records: new Map(),
+      held: new Set(),
+    }));
   }
 
   return {

@@ -7,7 +7,7 @@ import { PreactError } from "../../src/core/errors.js";
 import { readBundle } from "../../src/core/recall/bundle.js";
 import { applyRule } from "../../src/core/rules.js";
 import { anyNumbers, fill, literal, matcher, parseTemplate, squash } from "../../src/core/template.js";
-import { readRows } from "../../src/hosts/cli/rows.js";
+import { readRows } from "../../src/hosts/cli/batch/rows.js";
 import { parseHierarchy } from "../../src/platforms/android/views.js";
 import { readDesktop } from "../../src/platforms/osworld/tree.js";
 import { guiOwl } from "../../src/providers/local/gui-owl.js";

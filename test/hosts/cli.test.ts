@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { PassThrough, Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { expect, it, onTestFinished, vi } from "vitest";
+import { unspelled } from "../../src/hosts/cli/batch/respelled.js";
 import { main } from "../../src/hosts/cli/index.js";
-import { unspelled } from "../../src/hosts/cli/respelled.js";
 import { ADD, add, shop, start, taught } from "../core/shop.js";
 import { scratch } from "./desk.js";
 

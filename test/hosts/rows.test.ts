@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { parse } from "csv-parse/sync";
 import { expect, it } from "vitest";
-import { writeResults } from "../../src/hosts/cli/results.js";
-import { readRows } from "../../src/hosts/cli/rows.js";
+import { writeResults } from "../../src/hosts/cli/batch/results.js";
+import { readRows } from "../../src/hosts/cli/batch/rows.js";
 import { inert, table } from "../../src/hosts/cli/terminal.js";
 import { scratch } from "./desk.js";
 

@@ -1,21 +1,7 @@
 // Telling a person how a run is going, and how it ended.
-import type { Agent, ErrorCode, RunResult } from "../../index.js";
+import type { Agent, RunResult } from "../../index.js";
 import { asCommands } from "../tools/advice.js";
-import type { Context } from "./context.js";
-import { EXIT } from "./exit.js";
 import type { Terminal } from "./terminal.js";
-
-/** Any other run would fail in the same way. */
-export const SETUP_FAULTS: ReadonlySet<ErrorCode | undefined> = new Set([
-  "missing_param",
-  "missing_dependency",
-  "missing_key",
-  "missing_tool",
-  "no_browser",
-  "no_device",
-  "no_desktop",
-  "permission_denied",
-]);
 
 export function narrate(agent: Agent, terminal: Terminal): void {
   if (terminal.isJson) return;
@@ -41,14 +27,6 @@ export function describeResult({
     ...notes.filter((note) => !error?.message.includes(note)).map((note) => `Note: ${asCommands(note)}`),
   ];
   return lines.filter(Boolean).join("\n");
-}
-
-export function exitCodeOf({ signal }: Context, results: RunResult[], pending = 0): number {
-  if (results.some(({ status }) => status === "uncertain")) return EXIT.uncertain;
-  if (pending === 0 && results.every(({ status }) => status === "succeeded")) return EXIT.ok;
-  if (signal.aborted) return EXIT.interrupted;
-  const isSetup = results.every(({ error }) => SETUP_FAULTS.has(error?.code) && error?.commits.length === 0);
-  return isSetup ? EXIT.misuse : EXIT.failed;
 }
 
 /** So that a page's text cannot pass for a line of ours. */

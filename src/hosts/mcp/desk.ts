@@ -14,7 +14,7 @@ import { digest } from "../../core/digest.js";
 import { type Agent, PreactError, type StepReport } from "../../index.js";
 import { asCommands } from "../tools/advice.js";
 import type { Defaults, ToolResult } from "../tools/index.js";
-import { refusalOf } from "../tools/tool.js";
+import { refusalOf } from "../tools/result.js";
 import type { Lesson } from "./lesson.js";
 
 export type Answer = CallToolResult | InputRequiredResult;

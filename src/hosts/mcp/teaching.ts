@@ -9,7 +9,7 @@ import { checkSchema } from "../../core/skill.js";
 import { fill } from "../../core/template.js";
 import { type Check, type Gesture, PreactError, type Reply, type RunResult } from "../../index.js";
 import { defaultsIn } from "../tools/defaults.js";
-import { toolResultOf } from "../tools/tool.js";
+import { toolResultOf } from "../tools/result.js";
 import { type Answer, confirmed, type Desk, resultAnswer } from "./desk.js";
 import { Lesson } from "./lesson.js";
 

@@ -13,5 +13,6 @@ export async function skillTools(agent: Agent, defaults: Defaults = {}): Promise
 }
 
 export type { TaskOptions } from "./defaults.js";
-export type { CallOptions, ToolResult } from "./tool.js";
+export type { ToolResult } from "./result.js";
+export type { CallOptions } from "./tool.js";
 export type { Defaults, SkillTool };

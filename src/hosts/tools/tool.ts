@@ -4,8 +4,9 @@ import { appOf } from "../../core/apps.js";
 import { PreactError } from "../../core/errors.js";
 import { check } from "../../core/options.js";
 import { allSteps } from "../../core/step.js";
-import type { Agent, Failure, Params, RunOptions, RunResult, SkillEntry } from "../../index.js";
+import type { Agent, Params, RunOptions, SkillEntry } from "../../index.js";
 import { type Defaults, defaultsIn } from "./defaults.js";
+import { refusalOf, type ToolResult, toolResultOf } from "./result.js";
 
 export interface SkillTool {
   /** The skill's id, cut to what every vendor takes. */
@@ -25,12 +26,6 @@ export interface SkillTool {
 
 export type CallOptions = Pick<RunOptions, "start" | "key" | "signal" | "beforeCommit">;
 
-/** What a model needs to know of a run. */
-export interface ToolResult extends Pick<RunResult, "status">, Partial<Pick<RunResult, (typeof TOLD)[number]>> {
-  error?: Pick<Failure, "code" | "message">;
-}
-
-const TOLD = ["verified", "mode", "modelCalls", "outputs", "skill", "notes"] as const;
 const MAX_NAME_LENGTH = 64;
 /** An id's random end is what keeps it apart from others. */
 const ID_END_LENGTH = 7;
@@ -90,18 +85,6 @@ export function mayCommit({ steps }: SkillEntry): boolean {
 
 export function startOf({ app, start = "" }: SkillEntry): string {
   return app + start;
-}
-
-export function toolResultOf(result: RunResult): ToolResult {
-  const { status, error } = result;
-  const told = Object.fromEntries(TOLD.map((name) => [name, result[name]]));
-  return { status, ...told, ...(error && { error: { code: error.code, message: error.message } }) };
-}
-
-/** For a call that was refused before it ran. */
-export function refusalOf(error: unknown): ToolResult {
-  if (!PreactError.is(error)) throw error;
-  return { status: "failed", error: { code: error.code, message: error.message } };
 }
 
 function nameOf(id: string): string {

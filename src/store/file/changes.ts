@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { isSkillId } from "./layout.js";
+import { isSkillId } from "../names.js";
 
 /** This much of what was read before is read again, to see that it is still the same log. */
 const OVERLAP = 1024;

@@ -1,7 +1,6 @@
 // Where things are kept. docs/stores.md draws the layout; versions.ts names the files inside a skill's folder.
-import { createHash } from "node:crypto";
 import { join } from "node:path";
-import { skillSchema } from "../../core/skill.js";
+import { nameFor } from "../names.js";
 
 /** Means the same on every file system. Windows keeps the excluded names for devices. */
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9][a-z0-9-]{0,39}$/;
@@ -48,11 +47,6 @@ export function skillLockPath(root: string, scope: string, id: string): string {
   return join(localPath(root), "locks", `skill-${hash(scope, id)}`);
 }
 
-/** An id is safe as a folder's name. Anything else never reaches a path. */
-export function isSkillId(text: string): boolean {
-  return skillSchema.shape.id.safeParse(text).success;
-}
-
 /** No plain name has an underscore, so no scope can pose as another by spelling out its hash. */
 function scopeName(scope: string): string {
   if (PLAIN_NAME.test(scope)) return scope;
@@ -64,7 +58,6 @@ function scopeName(scope: string): string {
   return `${words.join("-")}_${hash(scope)}`;
 }
 
-/** Through JSON, which keeps apart the texts that are not valid Unicode. */
 function hash(...texts: string[]): string {
-  return createHash("sha256").update(JSON.stringify(texts)).digest("hex").slice(0, 32);
+  return nameFor(texts, 32);
 }

@@ -1,8 +1,8 @@
 // The connections to Postgres, made on first use and again whenever they are lost.
-import { createHash } from "node:crypto";
 import type { Pool, PoolConfig, QueryResultRow } from "pg";
 import * as z from "zod";
 import { asPreactError, messageOf, missingPackages, PreactError } from "../../core/errors.js";
+import { nameFor } from "../names.js";
 import { migrate } from "./migrations.js";
 
 export interface PostgresOptions {
@@ -31,7 +31,7 @@ const POOL_SIZE = 5;
 
 /** Any text, as one that Postgres can hold and index. */
 export function hashOf(...texts: string[]): string {
-  return createHash("sha256").update(JSON.stringify(texts)).digest("hex").slice(0, 40);
+  return nameFor(texts, 40);
 }
 
 /** Does the work once, or until it has succeeded. */

@@ -1,7 +1,7 @@
 import { check } from "../../core/options.js";
-import { skillSchema } from "../../core/skill.js";
 import type { Catalogue, SkillStore, StoredSkill, Tally } from "../../core/store.js";
 import { checkedSkill, checkedStanding, unknownVersion } from "../checks.js";
+import { isSkillId } from "../names.js";
 import { Database, hashOf, type PostgresOptions, postgresOptions, type Query } from "./database.js";
 import { Keys } from "./keys.js";
 import { Mirror } from "./mirror.js";
@@ -18,8 +18,6 @@ const BRAND: symbol = Symbol.for("preact-sdk.postgres-store");
 export function isPostgresStore(store: unknown): boolean {
   return BRAND in Object(store);
 }
-
-const isId = (id: string): boolean => skillSchema.shape.id.safeParse(id).success;
 
 /** A store that any number of machines share. It connects, and creates its tables, on first use. */
 export function postgresStore(options: PostgresOptions): PostgresStore {
@@ -49,9 +47,7 @@ export function postgresStore(options: PostgresOptions): PostgresStore {
     ...{ [BRAND]: true },
 
     list(scope): Promise<Catalogue> {
-      const mirror = mirrors.get(scope) ?? new Mirror(database, hashOf(scope));
-      mirrors.set(scope, mirror);
-      return mirror.catalogue();
+      return mirrors.getOrInsertComputed(scope, () => new Mirror(database, hashOf(scope))).catalogue();
     },
 
     async add(scope, given, givenStanding): Promise<StoredSkill> {
@@ -71,7 +67,7 @@ export function postgresStore(options: PostgresOptions): PostgresStore {
 
     async setStanding(scope, id, version, given): Promise<void> {
       const standing = JSON.stringify(checkedStanding(given));
-      if (!isId(id)) throw unknownVersion(id, version);
+      if (!isSkillId(id)) throw unknownVersion(id, version);
       await change(scope, id, async (query, where) => {
         const changed = await query(
           `update ${schema}.versions set standing = $4 where scope = $1 and id = $2 and version = $3::float8 returning id`,
@@ -82,7 +78,7 @@ export function postgresStore(options: PostgresOptions): PostgresStore {
     },
 
     async remove(scope, id): Promise<void> {
-      if (!isId(id)) return;
+      if (!isSkillId(id)) return;
       await change(scope, id, (query, where) =>
         query(`delete from ${schema}.versions where scope = $1 and id = $2`, where),
       );
@@ -92,7 +88,7 @@ export function postgresStore(options: PostgresOptions): PostgresStore {
 
     stats: {
       async add(scope, id, version, { succeeded, ms }): Promise<void> {
-        if (!isId(id)) return;
+        if (!isSkillId(id)) return;
         await database.query(
           `update ${schema}.versions set succeeded = succeeded + $4, failed = failed + 1 - $4, total_ms = total_ms + $5
            where scope = $1 and id = $2 and version = $3`,
@@ -100,7 +96,7 @@ export function postgresStore(options: PostgresOptions): PostgresStore {
         );
       },
       async get(scope, id): Promise<Tally[]> {
-        if (!isId(id)) return [];
+        if (!isSkillId(id)) return [];
         return database.query<Tally>(
           `select version, succeeded, failed, total_ms as "totalMs" from ${schema}.versions
            where scope = $1 and id = $2 and succeeded + failed > 0 order by version`,

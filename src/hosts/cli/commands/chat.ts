@@ -5,7 +5,8 @@ import { literal } from "../../../core/template.js";
 import type { RunResult } from "../../../index.js";
 import { asCommands } from "../../tools/advice.js";
 import type { Context } from "../context.js";
-import { describeResult, exitCodeOf, narrate } from "../report.js";
+import { exitCodeOf } from "../exit.js";
+import { describeResult, narrate } from "../report.js";
 import { checkStart, type TaskFlags, taskOptions } from "../task.js";
 
 export async function chat(context: Context<TaskFlags>): Promise<number> {

@@ -5,10 +5,11 @@ import { allSteps } from "../../../core/step.js";
 import { fill } from "../../../core/template.js";
 import type { Doer } from "../../../index.js";
 import type { TaskOptions } from "../../tools/index.js";
-import { type BatchFlags, readBatch, runBatch } from "../batch.js";
+import { type BatchFlags, readBatch } from "../batch/plan.js";
+import { runBatch } from "../batch/run.js";
 import type { Context } from "../context.js";
-import { EXIT } from "../exit.js";
-import { describeResult, exitCodeOf, narrate, oneLine } from "../report.js";
+import { EXIT, exitCodeOf } from "../exit.js";
+import { describeResult, narrate, oneLine } from "../report.js";
 import { checkStart, type TaskFlags, taskOptions } from "../task.js";
 
 type Flags = TaskFlags & BatchFlags & { dryRun?: boolean };

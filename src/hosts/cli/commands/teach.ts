@@ -6,9 +6,9 @@ import type { Doer } from "../../../index.js";
 import { demonstration, recording } from "../../../platforms/playwright/index.js";
 import { describeSkill } from "../../tools/describe.js";
 import type { Context } from "../context.js";
-import { EXIT } from "../exit.js";
+import { EXIT, exitCodeOf } from "../exit.js";
 import { importDefault } from "../files.js";
-import { describeResult, exitCodeOf } from "../report.js";
+import { describeResult } from "../report.js";
 import { checkStart, type TaskFlags, taskOptions } from "../task.js";
 
 export async function teach(

@@ -1,18 +1,16 @@
 // A spreadsheet that saves a file again respells it: 007 becomes 7, and 2030-04-03 becomes 4/3/30. A row is known by
 // its values, so it would be taken for a new one and done twice. The store keeps which rows look alike, to stop that.
-import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
-import { digest } from "../../core/digest.js";
-import { PreactError } from "../../core/errors.js";
-import { rowsOf } from "../../core/many/rows.js";
-import type { Claim, KeyRecord, SkillStore } from "../../index.js";
-import type { Batch } from "./batch.js";
-import type { Row } from "./rows.js";
+import { digest } from "../../../core/digest.js";
+import { PreactError } from "../../../core/errors.js";
+import { rowsOf } from "../../../core/many/rows.js";
+import type { KeyRecord, SkillStore } from "../../../index.js";
+import { holding } from "./holding.js";
+import type { Batch } from "./plan.js";
+import type { Row } from "./sheet.js";
 
 const DATE = /^(\d{1,4})[-/.](\d{1,2})[-/.](\d{1,4})(?:[ t](\d[\d:]*))?$/;
 const FIGURE = /^[+\p{Sc} ]*(-?\d[\d., ]*)[\p{Sc}% ]*$/u;
-const BUSY_TRIES = 50;
-const BUSY_MS = 100;
 
 /** The keys of the rows that have been seen, by their likeness. */
 const seenSchema = z.record(z.string(), z.array(z.string())).default({});
@@ -72,18 +70,4 @@ function isCommitted({ result, commits }: KeyRecord): boolean {
 
 function refusal(reason: string): PreactError {
   return new PreactError("key_conflict", `No row was run. ${reason} If every row is new, give a new --key.`);
-}
-
-async function holding<T>(
-  store: SkillStore,
-  scope: string,
-  key: string,
-  use: (claim: Claim) => Promise<T>,
-): Promise<T> {
-  for (let tries = 0; tries < BUSY_TRIES; tries++) {
-    const claim = await store.claim(scope, key);
-    if (claim) return use(claim).finally(() => claim.release());
-    await sleep(BUSY_MS);
-  }
-  throw new PreactError("key_busy", "No row was run. Another command is at work on this batch. Wait for it to end.");
 }

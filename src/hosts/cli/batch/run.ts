@@ -1,81 +1,25 @@
 // Every row of a file: here with `agent.runMany`, or by workers through the queue.
 import { randomUUID } from "node:crypto";
-import { statSync } from "node:fs";
-import { format, parse } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Presets, SingleBar } from "cli-progress";
-import { appOf } from "../../core/apps.js";
-import { digest } from "../../core/digest.js";
-import { PreactError } from "../../core/errors.js";
-import { reportOf } from "../../core/many/report.js";
-import { rowsOf } from "../../core/many/rows.js";
-import { isSecret, plainValues } from "../../core/secret.js";
-import { essence, slotsOf } from "../../core/template.js";
-import type { Agent, BatchOptions, BatchResult, Executor, Params, Progress, RowResult } from "../../index.js";
-import { asCommands } from "../tools/advice.js";
-import type { TaskOptions } from "../tools/index.js";
-import { mayCommit } from "../tools/tool.js";
-import type { Context } from "./context.js";
-import { exitCodeOf, oneLine, SETUP_FAULTS } from "./report.js";
+import { PreactError } from "../../../core/errors.js";
+import { reportOf } from "../../../core/many/report.js";
+import { rowsOf } from "../../../core/many/rows.js";
+import { isSecret } from "../../../core/secret.js";
+import type { Agent, BatchResult, Executor, Progress, RowResult } from "../../../index.js";
+import { mayCommit } from "../../tools/tool.js";
+import type { Context } from "../context.js";
+import { exitCodeOf, SETUP_FAULTS } from "../exit.js";
+import type { Batch, BatchFlags } from "./plan.js";
 import { checkRespelled } from "./respelled.js";
 import { wasDoneEarlier, writeResults } from "./results.js";
-import { checkNotStale } from "./reuse.js";
-import { isJsonLines, readRows, type Sheet, type SheetOptions } from "./rows.js";
-
-export interface BatchFlags extends SheetOptions {
-  rows?: string;
-  results?: string;
-  key?: string;
-  idColumn?: string;
-  concurrency?: number;
-  queue?: string;
-}
-
-export interface Batch {
-  goal: string;
-  sheet: Sheet;
-  rows: Params[];
-  options: TaskOptions & BatchOptions;
-  resultsPath: string;
-}
+import { checkNotStale } from "./stale.js";
+import { summaryOf } from "./summary.js";
 
 type OnProgress = (progress: Progress, row?: RowResult) => void;
 
 const SAVE_EVERY_MS = 2000;
 const QUEUE_POLL_MS = 500;
-const MAX_FAILURES_SHOWN = 10;
-
-/** Reads and checks all that can be checked without acting. */
-export async function readBatch(
-  { flags, terminal }: Context<BatchFlags>,
-  goal: string,
-  path: string,
-  task: TaskOptions,
-): Promise<Batch> {
-  const { params = {}, start = "" } = task;
-  const slots = [...new Set(slotsOf(goal))].filter((name) => !Object.hasOwn(params, name));
-  if (slots.length === 0) {
-    const advice = 'Name its columns in the goal, as in "Add customer {name}".';
-    throw new PreactError("invalid_option", `The goal has no slot for ${path} to fill. ${advice}`);
-  }
-  const id = flags.idColumn;
-  const idColumn = id && (slots.find((name) => essence(name) === essence(id)) ?? essence(id));
-  const sheet = await readRows(path, [...new Set([...slots, ...(idColumn ? [idColumn] : [])])], flags);
-  if (sheet.unused.length > 0) terminal.say(`Columns that fill no slot: ${oneLine(sheet.unused.join(", "))}`);
-
-  // Nothing of the file: under another name, or with a row corrected or added, its other rows are still the same.
-  const request = digest({ goal: essence(goal), app: appOf(start), values: plainValues(params) });
-  const options = { ...task, key: flags.key ?? `rows-${request.slice(0, 12)}`, idColumn };
-  const rows = sheet.rows.map(({ values }) => values);
-  rowsOf(goal, rows, options);
-
-  const ext = isJsonLines(path) ? ".results.jsonl" : ".results.csv";
-  const resultsPath = flags.results ?? format({ ...parse(path), base: undefined, ext });
-  const [input, output] = [path, resultsPath].map((each) => statSync(each, { throwIfNoEntry: false, bigint: true }));
-  if (input?.ino === output?.ino && input?.dev === output?.dev)
-    throw new PreactError("invalid_option", "--results would overwrite the rows. Name another file.");
-  return { goal, sheet, rows, options, resultsPath };
-}
 
 export async function runBatch(context: Context<BatchFlags>, batch: Batch): Promise<number> {
   const { terminal, flags } = context;
@@ -174,26 +118,4 @@ async function byWorkers(context: Context<BatchFlags>, batch: Batch, onProgress:
     return row ? [{ ...row, index }] : [];
   });
   return reportOf(batch.rows.length, own);
-}
-
-function summaryOf(report: BatchResult, earlier: number, { sheet, resultsPath }: Batch): string {
-  const { total, succeeded, failed, uncertain, pending, rows } = report;
-  const failures = rows.filter(({ error }) => error);
-  // The uncertain ones need a person most.
-  const shown = failures.toSorted((a, b) => b.status.localeCompare(a.status)).slice(0, MAX_FAILURES_SHOWN);
-  const unverified = rows.filter(({ status, verified }) => status === "succeeded" && !verified).length;
-  const lines = [
-    ...shown.map(
-      ({ index, status, error }) =>
-        `Line ${sheet.rows[index]?.line} ${status} (${error?.code}): ${oneLine(asCommands(error?.message ?? ""))}`,
-    ),
-    failures.length > shown.length && `And ${failures.length - shown.length} more.`,
-    `${succeeded} of ${total} rows succeeded, ${failed} failed, ${uncertain} uncertain, ${pending} pending.`,
-    earlier > 0 &&
-      `${earlier} of them had been done by an earlier run, and were not repeated. To do them again, give a new --key.`,
-    unverified > 0 && `${unverified} of them were not verified: only the skill's own conditions held.`,
-    succeeded < total && "The same command carries on, and sends no commit twice.",
-    `Results: ${resultsPath}`,
-  ];
-  return lines.filter(Boolean).join("\n");
 }

@@ -1,10 +1,11 @@
 // A batch's results file. The store is the record of what was done, so this is written afresh on every try.
 import { stringify } from "csv-stringify/sync";
-import { outputText } from "../../core/run/attempt.js";
-import type { RowResult } from "../../index.js";
-import { asCommands } from "../tools/advice.js";
-import { writeText } from "./files.js";
-import { isJsonLines, type Sheet } from "./rows.js";
+import { outputText } from "../../../core/run/attempt.js";
+import type { RowResult } from "../../../index.js";
+import { asCommands } from "../../tools/advice.js";
+import { writeText } from "../files.js";
+import { isJsonLines } from "./rows.js";
+import type { Sheet } from "./sheet.js";
 
 export function wasDoneEarlier({ status, steps }: RowResult): boolean {
   return status === "succeeded" && steps.length === 0;
