@@ -2,7 +2,6 @@ import { appendFileSync, existsSync, mkdirSync, renameSync, rmSync } from "node:
 import { dirname, join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { asPreactError, PreactError } from "../core/errors.js";
-import { ensure } from "../core/recall/phrasebook.js";
 import type { Claim, SkillStore, VectorIndex } from "../core/store.js";
 import { checkedSkill, checkedStanding, unknownVersion } from "./checks.js";
 import { LiveCatalogue } from "./file/catalogue.js";
@@ -55,7 +54,7 @@ export function fileStore(directory: string): SkillStore {
   return {
     list: (scope) =>
       attempt("read the skills", () =>
-        ensure(catalogues, scope, () => new LiveCatalogue(scopePaths(root, scope))).current(),
+        catalogues.getOrInsertComputed(scope, () => new LiveCatalogue(scopePaths(root, scope))).current(),
       ),
 
     add: (scope, givenSkill, givenStanding) =>
@@ -110,7 +109,7 @@ export function fileStore(directory: string): SkillStore {
 
     vectors(scope, space): VectorIndex {
       const folder = vectorsPath(root, scope, space);
-      return ensure(indexes, folder, () => new FileVectors(root, folder));
+      return indexes.getOrInsertComputed(folder, () => new FileVectors(root, folder));
     },
 
     async claim(scope, key): Promise<Claim | undefined> {

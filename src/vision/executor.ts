@@ -7,8 +7,8 @@ import { isFromPixels, patchOf } from "../core/locate/crops.js";
 import { centreOf, elementAt } from "../core/locate/ground.js";
 import { Tree } from "../core/locate/tree.js";
 import type { Point, Screen, ScreenElement } from "../core/screen.js";
+import { gapDown } from "../pictures/boxes.js";
 import { Reader } from "./ocr.js";
-import { gapDown } from "./pixels/boxes.js";
 import { blindSpotsOf, Sight } from "./sight.js";
 import { Typed } from "./typed.js";
 

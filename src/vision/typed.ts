@@ -3,7 +3,7 @@
 import { UNREADABLE } from "../core/locate/crops.js";
 import type { Point, ScreenElement } from "../core/screen.js";
 import { essence } from "../core/template.js";
-import { encloses } from "./pixels/boxes.js";
+import { encloses } from "../pictures/boxes.js";
 
 /** Letters that most fonts draw alike. */
 const LOOK_ALIKES = ["Il1|", "O0", `"“”`, "'‘’", "-–—"];

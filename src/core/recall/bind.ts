@@ -3,21 +3,15 @@ import { digest } from "../digest.js";
 import type { Params } from "../params.js";
 import { isSecret, plainValues, secret } from "../secret.js";
 import type { Param, Phrasing } from "../skill.js";
-import { holdsClause, isJoint } from "./clauses.js";
-import { isPlease, isQuestion } from "./courtesy.js";
-import { isSpareComma, type PatternPart, patternOf, type Sentence, type Token } from "./tokens.js";
+import { isDoubtful } from "./doubt.js";
+import { MAX_READINGS, QUOTED, type Reading, readingsOf, tailOf, textOf } from "./readings.js";
+import { type PatternPart, patternOf, type Sentence } from "./tokens.js";
 
 export type Binding =
   | { params: Params; inferred: string[]; isLesson: boolean; problem?: undefined }
   /** The words fit, and the values are in doubt. */
   | { problem: string };
 
-/** The tokens that each slot of the pattern takes, in order. */
-type Reading = { slot: string; first: number; last: number }[];
-
-/** A sentence with more readings than this is ambiguous whatever the rest may be. */
-const MAX_READINGS = 256;
-const QUOTED = /^(?:["“„«「]([^"“”„«»「」]*)["”“»」]|['‘]((?:[^'‘’]|\b['’]\b)*)['’])$/;
 /** Its full stop is the value's, even at the end of a sentence. */
 const ABBREVIATED = /(?:\b(?:Inc|Ltd|Corp|Co|Jr|Sr)|(?<!\S)\p{L}(?:\.\p{L})+)\.$/u;
 const FIGURE = String.raw`[-+#]?\p{Sc}?\s?\p{Nd}[\p{Nd}.,]*\s?[%\p{Sc}]?`;
@@ -28,9 +22,7 @@ const YEAR = /^(19|20)\d\d$/;
 const patterns = new WeakMap<Phrasing, PatternPart[]>();
 
 export function patternFor(phrasing: Phrasing): PatternPart[] {
-  const pattern = patterns.get(phrasing) ?? patternOf(phrasing.text);
-  patterns.set(phrasing, pattern);
-  return pattern;
+  return patterns.getOrInsertComputed(phrasing, ({ text }) => patternOf(text));
 }
 
 /** The `lesson` of a phrasing that was learned with these values. */
@@ -102,42 +94,6 @@ export function asType(value: Params[string], param: Param | undefined): Params[
   return param?.type === "secret" && !isSecret(value) ? secret(String(value)) : value;
 }
 
-function readingsOf(pattern: PatternPart[], tokens: Token[]): Reading[] {
-  const readings: Reading[] = [];
-  const deadEnds = new Set<number>();
-
-  function extend(part: number, next: number, taken: Reading): void {
-    const { word, slot } = pattern[part] ?? {};
-    const place = part * (tokens.length + 1) + next;
-    if (readings.length >= MAX_READINGS || deadEnds.has(place)) return;
-    const before = readings.length;
-    if (slot !== undefined) {
-      for (const last of endsOfValue(tokens, next)) extend(part + 1, last + 1, [...taken, { slot, first: next, last }]);
-    } else if (word !== undefined) {
-      if (tokens[next]?.word === word) extend(part + 1, next + 1, taken);
-      else if (pattern[part - 1]?.word && isSpareComma(tokens, next)) extend(part, next + 1, taken);
-    } else if (next === tokens.length) {
-      readings.push(taken);
-    }
-    if (readings.length > before) return;
-    deadEnds.add(place);
-    // A value that began later could only end in the same places.
-    if (slot !== undefined) for (const later of endsOfValue(tokens, next)) deadEnds.add(place + later - next);
-  }
-
-  extend(0, 0, []);
-  return readings;
-}
-
-/** Where a value that begins at `first` may end. A parameter that the host gave is taken whole and alone. */
-function* endsOfValue(tokens: Token[], first: number): Generator<number> {
-  const given = tokens[first]?.given;
-  if (given && tokens[first - 1]?.given === given) return;
-  for (let last = first; last < tokens.length && tokens[last]?.given === given; last++) {
-    if (!given || tokens[last + 1]?.given !== given) yield last;
-  }
-}
-
 /** Gives nothing if a slot that comes twice would take two values. */
 function valuesOf(reading: Reading, goal: Sentence, given: Params, toTheEnd = false): Params | undefined {
   const params: Params = {};
@@ -151,40 +107,4 @@ function valuesOf(reading: Reading, goal: Sentence, given: Params, toTheEnd = fa
     params[part.slot] = value;
   }
   return params;
-}
-
-function isDoubtful(part: Reading[number], reading: Reading, goal: Sentence, phrasing: Phrasing): boolean {
-  const text = textOf(part, goal);
-  const quote = goal.tokens[part.first - 1]?.word;
-  if ((quote === '"' || quote === "'") && goal.tokens[part.last + 1]?.word === quote) {
-    const hasInnerQuote = goal.tokens.slice(part.first, part.last + 1).some(({ word }) => word === quote);
-    return hasInnerQuote && holdsClause(text);
-  }
-  if (QUOTED.test(text)) return false;
-  const mayBeginEarlier = part.first === 0 && !isPlease(goal.text.slice(0, goal.tokens[0]?.from));
-  const isLast = part.last === goal.tokens.length - 1;
-  if (mayBeginEarlier || (isLast && mayGoOn(goal, phrasing))) return true;
-  const next = goal.tokens[part.last + 1]?.word ?? "";
-  // An "and" that more fixed words follow leads to the rest of the request, and not to a last item.
-  const leadsOn = isJoint(next) && !reading.some(({ first }) => first === part.last + 2);
-  const before = goal.tokens[part.first - 1]?.word;
-  return holdsClause(text, { before, after: leadsOn ? undefined : next, isAtAnEnd: isLast || part.first === 0 });
-}
-
-/** In "Post hello!", "Post call me please" or "Post well done, thanks", the ending may well belong to the value. */
-function mayGoOn(goal: Sentence, phrasing: Phrasing): boolean {
-  const tail = tailOf(goal);
-  if (phrasing.text.trimEnd().endsWith(tail) || (tail === "?" && isQuestion(goal.text))) return false;
-  return /^\s*([\p{L}?!？！؟…]|\.\.)/u.test(tail) || !isPlease(tail);
-}
-
-function textOf({ first, last }: Reading[number], { text, tokens }: Sentence): string {
-  // The mark that begins ".env" was not a courtesy.
-  const start = tokens[first]?.from ?? 0;
-  const from = first === 0 && text[start - 1] === "." ? start - 1 : start;
-  return text.slice(from, tokens[last]?.to);
-}
-
-function tailOf({ text, tokens }: Sentence): string {
-  return text.slice(tokens.at(-1)?.to).trimEnd();
 }

@@ -34,8 +34,8 @@ export class Phrasebook {
 
   /** Agents that share a store share its books. */
   static of(store: SkillStore, scope: string, catalogue: Catalogue): Phrasebook {
-    const shelf = ensure(books, store, () => new Map<string, Phrasebook>());
-    const book = ensure(shelf, scope, () => new Phrasebook());
+    const shelf = books.getOrInsertComputed(store, () => new Map<string, Phrasebook>());
+    const book = shelf.getOrInsertComputed(scope, () => new Phrasebook());
     if (catalogue !== book.#catalogue) book.#follow(catalogue);
     return book;
   }
@@ -87,25 +87,27 @@ export class Phrasebook {
 
   #compare({ skills }: Catalogue): Map<string, StoredSkill[]> {
     const byId = new Map([...this.#versions.keys()].map((id): [string, StoredSkill[]] => [id, []]));
-    for (const stored of skills) ensure(byId, stored.skill.id, () => []).push(stored);
+    for (const stored of skills) byId.getOrInsertComputed(stored.skill.id, () => []).push(stored);
     return byId;
   }
 
   #enter(stored: StoredSkill): void {
     const { skill } = stored;
     const blank = (): Chapter => ({ wordings: [], byKey: new Map(), trie: new Trie(), idsByOutline: new Map() });
-    const chapter = ensure(this.#chapters, skill.app, blank);
-    const ids = ensure(chapter.idsByOutline, outlineOf(skill), () => []);
+    const chapter = this.#chapters.getOrInsertComputed(skill.app, blank);
+    const ids = chapter.idsByOutline.getOrInsertComputed(outlineOf(skill), () => []);
     if (ids.at(-1) !== skill.id) ids.push(skill.id);
     for (const phrasing of skill.phrasings) {
-      ensure(chapter.byKey, wordingOf(phrasing), () => {
-        const pattern = patternFor(phrasing);
-        const fixedWords = pattern.filter(({ word }) => word !== undefined).length;
-        const wording: Wording = { text: phrasing.text, pattern, fixedWords, versions: [] };
-        chapter.wordings.push(wording);
-        chapter.trie.add(wording);
-        return wording;
-      }).versions.push({ stored, phrasing });
+      chapter.byKey
+        .getOrInsertComputed(wordingOf(phrasing), () => {
+          const pattern = patternFor(phrasing);
+          const fixedWords = pattern.filter(({ word }) => word !== undefined).length;
+          const wording: Wording = { text: phrasing.text, pattern, fixedWords, versions: [] };
+          chapter.wordings.push(wording);
+          chapter.trie.add(wording);
+          return wording;
+        })
+        .versions.push({ stored, phrasing });
     }
   }
 
@@ -126,17 +128,4 @@ export function wordingOf(phrasing: Phrasing): string {
 
 function outlineOf({ steps }: Program): string {
   return steps.map((step) => `${step.type} ${"target" in step ? step.target?.role : ""}`).join();
-}
-
-/** The map's value for the key, which is made if there is none. */
-export function ensure<Key, Value>(
-  map: { get(key: Key): Value | undefined; set(key: Key, value: Value): unknown },
-  key: Key,
-  make: () => NoInfer<Value>,
-): Value {
-  const known = map.get(key);
-  if (known !== undefined) return known;
-  const made = make();
-  map.set(key, made);
-  return made;
 }

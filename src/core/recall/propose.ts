@@ -5,7 +5,7 @@ import { plainValues } from "../secret.js";
 import type { StoredSkill, VectorIndex } from "../store.js";
 import { fill, parseTemplate } from "../template.js";
 import { until } from "../time.js";
-import { type Chapter, ensure, type Wording } from "./phrasebook.js";
+import type { Chapter, Wording } from "./phrasebook.js";
 import { Scan } from "./scan.js";
 import { versionsForRun } from "./versions.js";
 
@@ -38,7 +38,7 @@ export async function propose(run: Run, app: string, chapter: Chapter, hasVerifi
         versions.map(({ stored }) => stored),
         hasVerifier,
       );
-      if (best) ensure(byId, best.skill.id, () => best);
+      if (best) byId.getOrInsert(best.skill.id, best);
     }
     return [...byId.values()].slice(0, PROPOSALS);
   };
@@ -65,12 +65,12 @@ async function queryOf(run: Run): Promise<number[] | undefined> {
 }
 
 async function spaceOf({ settings: { store, scope }, signal }: Run, chapter: Chapter, name: string): Promise<Space> {
-  const byName = ensure(spaces, chapter, () => new Map<string, Space>());
+  const byName = spaces.getOrInsertComputed(chapter, () => new Map<string, Space>());
   const known = byName.get(name);
   if (known) return known;
   const index = store.vectors?.(scope, name) ?? new Scan();
   const indexed = new Set(await until(signal, index.keys()));
-  return ensure(byName, name, () => ({ index, indexed, wordings: new Map(), done: 0 }));
+  return byName.getOrInsertComputed(name, () => ({ index, indexed, wordings: new Map(), done: 0 }));
 }
 
 /** Embeds the wordings that the index lacks, and says whether that worked. */

@@ -1,7 +1,7 @@
 // Which versions of a skill may be replayed.
 import { digest } from "../digest.js";
 import type { Skill } from "../skill.js";
-import type { Standing, StoredSkill } from "../store.js";
+import type { StoredSkill } from "../store.js";
 
 const checked = new WeakMap<StoredSkill, StoredSkill>();
 
@@ -13,19 +13,11 @@ export function contentDigest(skill: Omit<Skill, "version">): string {
 
 /** The version as far as it can be trusted: a proof does not cover a file that has been edited since. */
 export function trusted(stored: StoredSkill): StoredSkill {
-  let version = checked.get(stored);
-  if (!version) {
-    const { skill, standing } = stored;
+  return checked.getOrInsertComputed(stored, ({ skill, standing }) => {
     const isEdited = ["active", "probation"].includes(standing.status) && standing.digest !== contentDigest(skill);
-    const draft: Standing = {
-      ...standing,
-      status: "draft",
-      reason: "skill_edited: it has changed since it was proved",
-    };
-    version = isEdited ? { skill, standing: draft } : stored;
-    checked.set(stored, version);
-  }
-  return version;
+    const reason = "skill_edited: it has changed since it was proved";
+    return isEdited ? { skill, standing: { ...standing, status: "draft", reason } } : stored;
+  });
 }
 
 /** The versions that a run may use, in order of preference: the newest active one first. */

@@ -2,6 +2,7 @@
 import { contains } from "../../core/locate/ground.js";
 import { LISTS } from "../../core/locate/roles.js";
 import type { Box, Point, ScreenElement } from "../../core/screen.js";
+import { around, intersection, overlaps, runsOf } from "../../pictures/boxes.js";
 import type { Front, Widget } from "./driver.js";
 import { customaryKeys } from "./keys.js";
 
@@ -43,7 +44,7 @@ export function layOut(front: Front | undefined): Layout {
 /** What stands for a widget in its parent. Open menus go to `menus` instead. */
 function place(widget: Widget, clip: Box | undefined, menus: Placed[]): Placed[] {
   const isMenu = widget.role === "menu";
-  const box = widget.box && (isMenu || !clip ? widget.box : overlap(widget.box, clip));
+  const box = widget.box && (isMenu || !clip ? widget.box : intersection(widget.box, clip));
   if (box && isEmpty(box)) return [];
   const inner = isMenu ? undefined : widget.scrolls ? (box ?? clip) : clip;
   const isOpener = isMenu && widget.name !== "";
@@ -77,13 +78,8 @@ function goesOn({ role, box, hasHidden, children }: Widget, pane: Box): boolean 
 
 /** Toolkits list children in any order: a GTK grid's come last to first. */
 function inLines(widgets: Placed[]): Placed[][] {
-  const lines: Placed[][] = [];
-  for (const widget of widgets.toSorted((a, b) => a.box.y - b.box.y)) {
-    const line = lines.at(-1);
-    const isBeside = line?.every(({ box }) => widget.box.y < box.y + box.height / 2);
-    if (line && isBeside) line.push(widget);
-    else lines.push([widget]);
-  }
+  const downward = widgets.toSorted((a, b) => a.box.y - b.box.y);
+  const lines = runsOf(downward, (line, next) => line.every(({ box }) => next.box.y < box.y + box.height / 2));
   return lines.map((line) => line.sort((a, b) => a.box.x - b.box.x));
 }
 
@@ -117,7 +113,7 @@ export function isCovered({ elements, overlays }: Layout, ref: string, point: Po
 
 /** Where to turn the wheel: clear of the controls whose value it would change, also as they move up or down. */
 export function wheelPoint({ elements }: Layout, box: Box): Point | undefined {
-  const controls = elements.filter((each) => TURNED_BY_WHEEL.test(each.role) && !isEmpty(overlap(each.box, box)));
+  const controls = elements.filter((each) => TURNED_BY_WHEEL.test(each.role) && overlaps(each.box, box));
   const isClear = (x: number): boolean => controls.every((each) => x < each.box.x || x > each.box.x + each.box.width);
   const x = [box.x + box.width / 2, box.x + EDGE, box.x + box.width - EDGE].find(isClear);
   return x === undefined ? undefined : { x, y: box.y + box.height / 2 };
@@ -125,19 +121,6 @@ export function wheelPoint({ elements }: Layout, box: Box): Point | undefined {
 
 function isEmpty({ width, height }: Box): boolean {
   return width <= 0 || height <= 0;
-}
-
-function overlap(a: Box, b: Box): Box {
-  const [x, y] = [Math.max(a.x, b.x), Math.max(a.y, b.y)];
-  const [right, bottom] = [Math.min(a.x + a.width, b.x + b.width), Math.min(a.y + a.height, b.y + b.height)];
-  return { x, y, width: right - x, height: bottom - y };
-}
-
-function around(widgets: Placed[]): Box {
-  const boxes = widgets.map(({ box }) => box);
-  const [x, y] = [Math.min(...boxes.map((box) => box.x)), Math.min(...boxes.map((box) => box.y))];
-  const right = Math.max(...boxes.map((box) => box.x + box.width));
-  return { x, y, width: right - x, height: Math.max(...boxes.map((box) => box.y + box.height)) - y };
 }
 
 /** GTK parks what it is not showing, such as the items of a closed menu, at the least coordinate there is. */

@@ -18,8 +18,8 @@ export interface Desktop {
 }
 
 export function readDesktop(xml: string): Desktop {
-  const windows = childrenOf(parse(xml)).flatMap((app) =>
-    childrenOf(app)
+  const windows = [...parse(xml).children].flatMap((app) =>
+    [...app.children]
       .filter((node) => has(node, "showing"))
       .map((node) => ({ app, node, name: app.getAttribute("name") ?? "" })),
   );
@@ -49,7 +49,7 @@ function parse(xml: string): Element {
 
 function readNode(node: Element): Widget | undefined {
   if (!isShowing(node)) return undefined;
-  const children = childrenOf(node);
+  const children = [...node.children];
   if (children.length === MAX_CHILDREN && (isShowing(children.at(-1) as Element) || !children.some(isShowing))) {
     const cause = `The guest lists only the first ${MAX_CHILDREN} parts of a ${node.tagName}, and the view has reached their end`;
     throw new PreactError("blocked", `${cause}. Have the task search or filter it first.`);
@@ -74,10 +74,6 @@ function readNode(node: Element): Widget | undefined {
 function isShowing(node: Element): boolean {
   const box = boxOf(node);
   return has(node, "showing") && !(box && isParked(box));
-}
-
-function childrenOf(node: Element): Element[] {
-  return Array.from(node.childNodes).filter((child): child is Element => child.nodeType === node.ELEMENT_NODE);
 }
 
 function has(node: Element, state: string): boolean {

@@ -1,6 +1,6 @@
 // Checking a reading against its ink, for accents that stick out of the line.
 import type { Box } from "../../core/screen.js";
-import { bottom, gapAcross, runsOf } from "./boxes.js";
+import { bottom, gapAcross, runsOf } from "../../pictures/boxes.js";
 import type { Ink } from "./ink.js";
 
 /** The least levels of a stroke, and of a hairline. */

@@ -1,7 +1,7 @@
 // From where things stand to how they belong together: lines, labelled fields, tables and their rows.
 import { FIELDS } from "../../core/locate/roles.js";
 import type { Box } from "../../core/screen.js";
-import { around, bottom, gapAcross, gapDown, median, right, runsOf } from "./boxes.js";
+import { around, bottom, gapAcross, gapDown, median, right, runsOf } from "../../pictures/boxes.js";
 import type { Thing } from "./thing.js";
 
 /** A heading's letters are this much higher than most. */

@@ -1,7 +1,7 @@
 // Gathering a panel's marks into phrases and icons.
 import type { Box } from "../../core/screen.js";
+import { around, gapAcross, gapDown, median, runsOf } from "../../pictures/boxes.js";
 import type { Colour } from "../../pictures/raster.js";
-import { around, gapAcross, gapDown, median, runsOf } from "./boxes.js";
 import type { Mark } from "./segment.js";
 
 export interface Phrase {

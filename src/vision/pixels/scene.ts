@@ -2,9 +2,9 @@
 import { PreactError } from "../../core/errors.js";
 import { centreOf } from "../../core/locate/ground.js";
 import type { Box } from "../../core/screen.js";
+import { areaOf, bottom, encloses, gapAcross, gapDown, right } from "../../pictures/boxes.js";
 import { colourAt, type Raster } from "../../pictures/raster.js";
 import type { Reader } from "../ocr.js";
-import { areaOf, bottom, encloses, gapAcross, gapDown, right } from "./boxes.js";
 import { arrange, group, linesOf } from "./layout.js";
 import { PHRASE_GAP, phrasesOf } from "./phrases.js";
 import { type Mark, type Panel, segment } from "./segment.js";

@@ -1,7 +1,7 @@
 // Splitting a picture into panels, which are areas of one colour, and the marks that are drawn on them.
 import type { Box } from "../../core/screen.js";
+import { areaOf } from "../../pictures/boxes.js";
 import { type Colour, colourAt, type Raster } from "../../pictures/raster.js";
-import { areaOf } from "./boxes.js";
 
 /** A background, or the inside of a button, field, row or dialog. */
 export interface Panel {

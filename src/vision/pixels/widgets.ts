@@ -2,10 +2,10 @@
 import { hash } from "node:crypto";
 import { UNREADABLE } from "../../core/locate/crops.js";
 import type { Box } from "../../core/screen.js";
+import { around, bottom, gapAcross, right } from "../../pictures/boxes.js";
 import { type Colour, colourAt, contrast, cut, type Raster } from "../../pictures/raster.js";
 import type { Reader } from "../ocr.js";
 import { losesAccent } from "./accents.js";
-import { around, bottom, gapAcross, right } from "./boxes.js";
 import { cropOf, density, type Ink, inkOf } from "./ink.js";
 import { type Phrase, phrasesOf } from "./phrases.js";
 import type { Mark, Panel } from "./segment.js";

@@ -5,7 +5,7 @@ import { FIELDS, isPassword } from "../../core/locate/roles.js";
 import { Tree } from "../../core/locate/tree.js";
 import type { Box, Point, Screen, ScreenElement } from "../../core/screen.js";
 import { MIN_MOVE, type TextFrame, type TextItem } from "../../core/screen-text.js";
-import { median, overlaps } from "../pixels/boxes.js";
+import { median, overlaps } from "../../pictures/boxes.js";
 
 interface Seen {
   text: string;

@@ -1,4 +1,5 @@
-import type { Box } from "../../core/screen.js";
+// The geometry of boxes, and grouping things by it.
+import type { Box } from "../core/screen.js";
 
 export const right = ({ x, width }: Box): number => x + width;
 export const bottom = ({ y, height }: Box): number => y + height;
@@ -15,6 +16,11 @@ export function gapDown(a: Box, b: Box): number {
 
 export function overlaps(a: Box, b: Box): boolean {
   return gapAcross(a, b) < 0 && gapDown(a, b) < 0;
+}
+
+/** What two boxes share. It has no width or height above zero if they do not overlap. */
+export function intersection(a: Box, b: Box): Box {
+  return { x: Math.max(a.x, b.x), y: Math.max(a.y, b.y), width: -gapAcross(a, b), height: -gapDown(a, b) };
 }
 
 export function scaled({ x, y, width, height }: Box, by: number): Box {
