@@ -177,6 +177,9 @@ it("a default that the goal asks for is checked before the commit", async () => 
 
 it.each([
   ["Add customer {name} in {city} unless there are ten already", "draft"],
+  ["Is there room? Add customer {name} in {city} if so", "draft"],
+  ["Add customer {name} in {city}. Return true if it worked, otherwise false", "active"],
+  ["Add customer {name} in {city}. What is due if they leave?", "active"],
   ["Add customer {name} in {city}, signing in if asked", "active"],
   ['Add customer {name} in {city} for the "what if" list', "active"],
 ])("a verified run of %s makes a skill that is %s", async (goal, status) => {

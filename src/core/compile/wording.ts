@@ -9,7 +9,10 @@ const JUDGEMENT =
 /** Fixed phrases that have such a word, and ask for no choice. */
 const NO_JUDGEMENT = /\b(lower[ -]case|(first|last) names?)\b/gi;
 /** Words by which what is to be done depends on what is found. "If needed" and its like change nothing. */
-const CONDITION = /\b(unless|otherwise|depending|if(?! (needed|necessary|required|asked|prompted|any)\b))\b/i;
+const CONDITION =
+  /\b(unless|otherwise|depending|if(?! (needed|necessary|required|asked|prompted|any|available|it is not empty)\b))\b/i;
+/** Sentences whose conditions shape an answer, and no action: "Return true if it is paid", "What is due if I cancel?" */
+const ABOUT_THE_ANSWER = /^\s*(?:(?:return|answer)\b.*\b(?:true|false|null) if\b|(?:how|what|which|who)\b.*\?)/is;
 const MIN_STEM_LENGTH = 4;
 
 export class Wording {
@@ -78,7 +81,10 @@ export class Wording {
 
 /** What is in quotes is a text to enter, and no part of the request. */
 export function hasCondition(goal: string): boolean {
-  return CONDITION.test(fixedTextOf(goal, " ").replace(/"[^"]*"|“[^”]*”/g, " "));
+  const unquoted = fixedTextOf(goal, " ").replace(/"[^"]*"|“[^”]*”/g, " ");
+  return unquoted
+    .split(/(?<=[.?!;])\s/)
+    .some((sentence) => CONDITION.test(sentence) && !ABOUT_THE_ANSWER.test(sentence));
 }
 
 export function isJudging(text: string): boolean {
