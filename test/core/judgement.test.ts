@@ -100,6 +100,7 @@ describe("a text that the doer worked out stays a question", () => {
       { params: { word: "house" } },
     ],
     ["Note the plan", andThen(readTwice, save("Text", "Basic"))],
+    ["Tick everything", (hands) => hands.check("Sweep")],
     ["Toggle Sweep", (hands) => hands.check("Sweep")],
     ["Add {word} to the memo", save("Memo", "Pays late, VIP"), { params: { word: "VIP" } }],
     ["Copy the memo", save("Text", "Pays late")],

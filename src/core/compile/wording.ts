@@ -42,7 +42,7 @@ export class Wording {
     this.#words = wordsOf(this.fixedText);
     this.asksForJudgement = isJudging(this.fixedText);
     this.asksToToggle = /\b(toggle|flip|invert)\b/i.test(this.fixedText) && !/\b(on|off)\b/i.test(this.fixedText);
-    this.asksForAll = this.#words.some((word) => /^(each|every|all)$/.test(word));
+    this.asksForAll = this.#words.some((word) => /^(each|every(one|body|thing)?|all)$/.test(word));
   }
 
   /** The same goal with further values, or with another idea of which name a record. */
