@@ -105,3 +105,21 @@ test.each(Object.entries(TABLES))("a read gives every row of a table that is %s"
   const { outputs } = await site.replay();
   expect(outputs.invoices.map(({ Customer }) => Customer)).toEqual(Array.from({ length: 36 }, (_, n) => `Client ${n}`));
 });
+
+test("a row's menu that closes on a scroll stays open, and a page that does not listen is not scrolled", async () => {
+  const page = (
+    script,
+  ) => `${DATA}<ul></ul><script>$("ul").innerHTML = rows(0, 36).replaceAll("save(this.parentNode.firstChild.textContent)", "ask(this)");
+    const ask = (button) => button.insertAdjacentHTML("afterend", "<span role=menu><button role=menuitem onclick='save(this.closest(\\"li\\").firstChild.textContent)'>Now</button></span>");
+    ${script}</script>`;
+  const site = await open(page(""));
+  await site.learn("Bill {name}", { name: "Client 2" }, ({ click, press }) =>
+    click(bill("Client 2")).then(() => press("Now")),
+  );
+  site.html = page(`addEventListener("scroll", () => $("[role=menu]")?.remove())`);
+  const result = await site.replay({ name: "Client 0" });
+  expectSaved(result, "Client 0");
+  expect(result.steps.map(({ rung }) => rung)).toEqual(["exact", "exact"]);
+  site.html = page(`document.addEventListener("scroll", () => post("scrolled"), true)`);
+  expectSaved(await site.replay({ name: "Client 1" }), "Client 1");
+});

@@ -99,7 +99,11 @@ export async function watch(probe: Probe, eyes: Eyes): Promise<Sighting> {
     const isSettled = hasEffect && isSteady && !isLoading;
     if (isSettled || isOver) {
       const aim = next && hasEffect ? await takeAim(next, scene, probe, eyes) : undefined;
-      if (aim === "stale") continue;
+      if (aim === "stale") {
+        // Once is enough, and a list that is drawn anew on every scroll would never be done.
+        eyes = { ...eyes, loadRest: undefined };
+        continue;
+      }
       if (isOver || !aim || !isObstacle(aim)) {
         return { location: screen.location, app: screen.app, signs, effect, aim, timedOut };
       }

@@ -21,8 +21,9 @@ const MAX_LOADING_MS = 5000;
 /** The app hears of a scroll with the first frame, and has reacted to what came into view by the second. */
 const FRAMES_TO_REACT = 2;
 
-/** The size of each list when it was last seen to have all its rows. Nothing else is known of one that is endless. */
-const sizes = new WeakMap<Element, number | "endless">();
+/** For each scroller, how its list stood when it was last seen to have all its rows. */
+const loaded = new WeakMap<Element, string>();
+const endless = new WeakSet<Element>();
 
 export function noteSenses(): void {
   const senses: Senses = { listenedTo: new WeakSet(), watchesView: document.readyState !== "loading" };
@@ -41,15 +42,22 @@ export function noteSenses(): void {
 
 /** Whether `loadRest` has given up on the row's list. */
 export function isEndless(row: HTMLElement): boolean {
-  return sizes.get(listOf(row)) === "endless";
+  return endless.has(listOf(row));
 }
 
 /** Scrolls to the end until the row's list stops growing, and back. Nothing if there is no need. */
 export function loadRest(row: HTMLElement, isLoading: () => boolean): Promise<void> | undefined {
   const list = listOf(row);
-  const scroller = sizes.get(list) === "endless" ? undefined : scrollerAround(list);
-  if (!scroller || !isSensed(scroller) || sizes.get(list) === sizeOf(list)) return undefined;
-  return scrollToEnd(list, scroller, isLoading);
+  const scroller = scrollerAround(list);
+  const holder = row.parentElement ?? list;
+  if (!scroller || !isSensed(scroller) || loaded.get(scroller) === gistOf(holder, row)) return undefined;
+  return scrollToEnd(list, scroller, isLoading).then(() => void loaded.set(scroller, gistOf(holder, row)));
+}
+
+/** Tells one set of rows from another, whatever has opened in the step's own row, and whatever a clock shows. */
+function gistOf({ childElementCount, firstElementChild, lastElementChild }: Element, row: Element): string {
+  const ends = [firstElementChild, lastElementChild].map((each) => (each === row ? "" : each?.textContent));
+  return childElementCount + ends.join().replace(/\d/g, "");
 }
 
 async function scrollToEnd(list: HTMLElement, scroller: Element, isLoading: () => boolean): Promise<void> {
@@ -60,18 +68,20 @@ async function scrollToEnd(list: HTMLElement, scroller: Element, isLoading: () =
     do await frames(FRAMES_TO_REACT);
     while (isLoading() && performance.now() < deadline);
   };
-  let [size, hasGrown] = [sizeOf(list), false];
-  for (; performance.now() < deadline; [size, hasGrown] = [sizeOf(list), true]) {
+  // Rows may be added in groups beside the list, or in place of their own placeholders.
+  const sizeOf = (): number => scroller.scrollHeight + list.getElementsByTagName("*").length;
+  let [size, hasGrown] = [sizeOf(), false];
+  for (; performance.now() < deadline; [size, hasGrown] = [sizeOf(), true]) {
     // Some apps wait for the end of the list to show, and some for the end of the page, which may be far below it.
     const edge = scroller === list.ownerDocument.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
     const end = scroller.scrollTop + list.getBoundingClientRect().bottom - edge;
     if (scroller.scrollHeight - end > scroller.clientHeight) await pauseAt(end - scroller.clientHeight / 2);
-    if (sizeOf(list) === size) await pauseAt(scroller.scrollHeight);
-    if (sizeOf(list) === size) break;
+    if (sizeOf() === size) await pauseAt(scroller.scrollHeight);
+    if (sizeOf() === size) break;
     // The end has to go out of view before it can come into view again.
     await pauseAt(scroller.scrollTop - scroller.clientHeight);
   }
-  sizes.set(list, hasGrown && performance.now() >= deadline ? "endless" : size);
+  if (performance.now() >= deadline && (hasGrown || isLoading())) endless.add(list);
   if (scroller.scrollTop === scrollTop) return;
   scroller.scrollTo({ top: scrollTop, behavior: "instant" });
   // A menu that opened before the app had heard of this scroll would be closed by it.
@@ -99,9 +109,4 @@ function isSensed(scroller: Element): boolean {
   const targets = scroller === owner.scrollingElement ? [view, owner] : [scroller as HTMLElement];
   const isHeard = targets.some((each) => senses.listenedTo.has(each) || each.onscroll);
   return isHeard && scroller.scrollHeight > scroller.clientHeight;
-}
-
-/** In elements, since an app may add its rows in groups. */
-function sizeOf(list: HTMLElement): number {
-  return list.isConnected ? list.getElementsByTagName("*").length : 0;
 }
