@@ -9,10 +9,13 @@ interface Cause {
   isTyping: boolean;
   /** A request lies between this and the input. */
   isAnswer?: boolean;
+  /** One of those requests may have been a write. */
+  isWrite?: boolean;
 }
 
 interface Work extends Cause {
-  kind: "request" | "timer" | "slow-timer";
+  /** A turn is what the app has put off only briefly: to a frame, a task, or an interval's first tick. */
+  kind: "request" | "timer" | "slow-timer" | "turn";
   startedAt: number;
   timer?: Timer;
 }
@@ -26,12 +29,25 @@ const TIMER_MS = { awaited: 1000, longest: 5000 };
 const REQUEST_MS: Record<Probe["calm"], number> = { requests: 1000, typing: 5000, all: 10_000 };
 /** A navigation's request takes a moment to reach Node, which waits for the rest of it. */
 const LEAVING_MS = 100;
+/** An app may take this long to draw a write's answer, which may take back what it showed in hope. */
+const DRAWING_MS = 50;
 const MICROTASKS = 24;
 const MAX_BACKGROUND_NOTES = 200;
 const MAX_KINDS = 500;
 
 export const nativeSetTimeout = setTimeout.bind(globalThis);
 export const nativeClearTimeout = clearTimeout.bind(globalThis);
+export const nativeRequestFrame = requestAnimationFrame.bind(globalThis);
+const { postMessage: nativePost } = MessagePort.prototype;
+
+export function inNextTask(callback: () => void): void {
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = (): void => {
+    port1.close();
+    callback();
+  };
+  nativePost.call(port2, undefined);
+}
 
 export class Activity {
   readonly #work = new Set<Work>();
@@ -50,6 +66,7 @@ export class Activity {
   constructor(onChange: () => void) {
     this.#onChange = onChange;
     this.#trackTimers();
+    this.#trackFrames();
     this.#trackFetch();
     this.#trackXhr();
     this.#trackMessages();
@@ -74,23 +91,25 @@ export class Activity {
       .values()
       .some(({ event, at }) => !event.defaultPrevented && now - at < LEAVING_MS);
     if (isLoading || isLeaving) return true;
-    return [...this.#work].some(({ kind, startedAt, isTyping }) =>
-      kind === "request"
-        ? now - startedAt < REQUEST_MS[calm]
-        : kind === "timer" && (calm === "all" || (calm === "typing" && isTyping)),
-    );
+    return this.#work.values().some(({ kind, startedAt, isTyping, isWrite, timer }) => {
+      if (kind === "request") return now - startedAt < REQUEST_MS[calm];
+      // A hidden page draws no frames.
+      if (kind === "turn") return isWrite && now - startedAt < 2 * DRAWING_MS;
+      if (isWrite && timer && timer.ms <= DRAWING_MS) return true;
+      return kind === "timer" && (calm === "all" || (calm === "typing" && isTyping));
+    });
   }
 
   isBusy(): boolean {
     const now = performance.now();
-    const isRecent = ({ startedAt }: Work): boolean => now - startedAt < REQUEST_MS.all;
+    const isRecent = ({ kind, startedAt }: Work): boolean => kind !== "turn" && now - startedAt < REQUEST_MS.all;
     return document.readyState !== "complete" || [...this.#work, ...this.#firsts].some(isRecent);
   }
 
   /** Cuts short what is only there for a person. An animation may take a notice away, so it needs `hasLooked`. */
   hurry(hasLooked: boolean): void {
     const work = [...this.#work];
-    if (document.readyState === "loading" || work.some(({ kind }) => kind === "request")) return;
+    if (document.readyState === "loading" || work.some(({ kind }) => kind === "request" || kind === "turn")) return;
     const timers = work.flatMap(({ timer }) => timer ?? []);
     if (hasLooked) this.#haste.endAnimations(timers);
     this.#haste.fireNext(timers);
@@ -101,9 +120,9 @@ export class Activity {
   }
 
   #begin(kind: Work["kind"], parent: Cause | undefined = this.#cause): Work {
-    const { depth, isTyping, isAnswer }: Cause = parent ?? { depth: 0, isTyping: this.#isTyping };
+    const { depth, isTyping, isAnswer, isWrite }: Cause = parent ?? { depth: 0, isTyping: this.#isTyping };
     const startedAt = performance.now();
-    const work = { kind, depth: depth + 1, isTyping, isAnswer: isAnswer || kind === "request", startedAt };
+    const work = { kind, depth: depth + 1, isTyping, isAnswer: isAnswer || kind === "request", isWrite, startedAt };
     if (work.depth <= MAX_DEPTH) this.#work.add(work);
     return work;
   }
@@ -123,8 +142,17 @@ export class Activity {
     hop(MICROTASKS);
   }
 
+  /** Ends work that has no effects of its own to follow. */
+  #drop(work: Work | undefined): void {
+    if (!work || !this.#work.delete(work)) return;
+    // An app that draws all the time would otherwise be looked at with every frame.
+    if (work.kind !== "turn" || work.isWrite || !this.#work.values().some(({ kind }) => kind === "turn"))
+      this.#onChange();
+  }
+
   #request(method: string, url: string): Work {
     const work = this.#begin("request");
+    work.isWrite ||= !/^(GET|HEAD)$/i.test(method);
     const kind = url.replace(/[?#].*|\d/g, "");
     if (!this.#asked.has(kind) && this.#asked.size < MAX_KINDS) {
       this.#asked.add(kind);
@@ -165,21 +193,50 @@ export class Activity {
       this.#timers.set(id, work);
       return id;
     });
-    intercept(globalThis, "setInterval", (call, [callback, ...rest]) => {
+    intercept(globalThis, "setInterval", (call, [callback, ms = 0, ...rest]) => {
+      if (typeof callback !== "function") return call(callback, ms, ...rest);
+      // RxJS sets all its timers in this way.
+      const first = this.#haste.hasJustTyped && Number(ms) <= TIMER_MS.awaited ? this.#begin("turn") : undefined;
       const tick = (...args: unknown[]): void => {
+        this.#drop(first);
         this.#finish(undefined);
-        (callback as (...args: unknown[]) => void).apply(globalThis, args);
+        callback.apply(globalThis, args);
       };
-      return call(typeof callback === "function" ? tick : callback, ...rest);
+      const id = call(tick, ms, ...rest);
+      if (first) this.#timers.set(id, first);
+      return id;
     });
     for (const name of ["clearTimeout", "clearInterval"]) {
       intercept(globalThis, name, (call, [id]) => {
-        const work = this.#timers.get(id);
+        this.#drop(this.#timers.get(id));
         this.#timers.delete(id);
-        if (work && this.#work.delete(work)) this.#onChange();
         return call(id);
       });
     }
+  }
+
+  #trackFrames(): void {
+    const frames = new Map<unknown, Work>();
+    const end = (id: unknown): void => {
+      this.#drop(frames.get(id));
+      frames.delete(id);
+    };
+    intercept(globalThis, "requestAnimationFrame", (call, [callback]) => {
+      if (typeof callback !== "function") return call(callback);
+      const id = call((time: number) => {
+        try {
+          callback(time);
+        } finally {
+          end(id);
+        }
+      });
+      frames.set(id, this.#begin("turn"));
+      return id;
+    });
+    intercept(globalThis, "cancelAnimationFrame", (call, [id]) => {
+      end(id);
+      return call(id);
+    });
   }
 
   #trackFetch(): void {
@@ -205,11 +262,20 @@ export class Activity {
 
   #trackMessages(): void {
     const note: Parameters<typeof intercept>[2] = (call, args) => {
-      this.#haste.noteMessage();
+      this.#haste.noteUnseenWork();
       return call(...args);
     };
     intercept(WebSocket.prototype, "send", note);
     intercept(Worker.prototype, "postMessage", note);
+    intercept(IDBFactory.prototype, "open", note);
+    intercept(IDBDatabase.prototype, "transaction", note);
+    intercept(MessagePort.prototype, "postMessage", (call, args, port) => {
+      if (args[0]) return note(call, args, port);
+      // An empty message is how a scheduler, such as React's, asks for another task.
+      call(...args);
+      const work = this.#begin("turn");
+      return inNextTask(() => this.#drop(work));
+    });
   }
 
   #trackXhr(): void {

@@ -10,7 +10,7 @@ import { targetOf } from "../../../core/step.js";
 import { fill, matcher, slotsOf, squash } from "../../../core/template.js";
 import { type Delta, type DeltaRequest, DeltaWriter } from "../delta.js";
 import type { Glance, Landing, PageApi, Ready } from "../protocol.js";
-import { Activity, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
+import { Activity, inNextTask, nativeClearTimeout, nativeSetTimeout } from "./activity.js";
 import { cornerOf, documentIn, focusedElement, hitAt } from "./dom.js";
 import { isEditor, replaceCode } from "./editors.js";
 import { isEndless, loadRest } from "./growth.js";
@@ -268,12 +268,7 @@ export class Api implements PageApi {
       const wake = (): void => {
         nativeClearTimeout(timer);
         if (this.#wake === wake) this.#wake = undefined;
-        const { port1, port2 } = new MessageChannel();
-        port1.onmessage = (): void => {
-          port1.close();
-          resolve();
-        };
-        port2.postMessage(undefined);
+        inNextTask(resolve);
       };
       const timer = nativeSetTimeout(wake, ms);
       this.#wake = wake;

@@ -20,7 +20,10 @@ export class Haste {
   /** The timers that may fire early. One that "checksClock" was fired early before, and asked for the rest of its time. */
   readonly #idle = new WeakMap<Timer, "plain" | "checksClock">();
   #typedAt = Number.NEGATIVE_INFINITY;
-  #hasSentMessage = false;
+  /** The latest input has started work that cannot be seen. */
+  #hasUnseenWork = false;
+  /** A timer that was set by then may be the time limit of such work. */
+  #unseenUntil = Number.NEGATIVE_INFINITY;
   #firing?: Timer;
 
   constructor() {
@@ -29,25 +32,32 @@ export class Haste {
     }
   }
 
+  get hasJustTyped(): boolean {
+    return performance.now() - this.#typedAt < SLACK_MS;
+  }
+
   /** `isDirect`: no request lies between the last input and this. */
   noteTimer(timer: Timer, isDirect: boolean): void {
     const parent = this.#firing;
     const isRest = parent !== undefined && parent.callback === timer.callback && timer.ms <= parent.ms;
     if (isRest && this.#idle.get(parent) === "plain") this.#idle.set(timer, "checksClock");
-    else if (isDirect && timer.ms >= MIN_MS && timer.setAt - this.#typedAt < SLACK_MS) this.#idle.set(timer, "plain");
+    else if (isDirect && timer.ms >= MIN_MS && this.hasJustTyped) this.#idle.set(timer, "plain");
   }
 
-  /** A socket's or a worker's answer cannot be waited for, and a timer may be its time limit. */
-  noteMessage(): void {
-    this.#hasSentMessage = true;
+  /** The answer of a socket, a worker or the browser's database cannot be waited for. */
+  noteUnseenWork(): void {
+    this.#hasUnseenWork = true;
   }
 
   /** Takes short animations to their end, and with them the timers of the same length, which tidy up after them. */
   endAnimations(timers: Timer[]): void {
+    if (this.#hasUnseenWork) return;
     for (const animation of document.getAnimations()) {
       const ms = Number(animation.effect?.getComputedTiming().endTime);
       if (animation.playState !== "running" || !(ms <= MAX_ANIMATION_MS) || animation.playbackRate !== 1) continue;
       const twins = timers.filter((timer) => timer.ms >= Math.max(ms, MIN_MS) && timer.ms - ms < SLACK_MS);
+      const endsAt = performance.now() + ms - Number(animation.currentTime);
+      if (timers.some((timer) => dueAt(timer) < endsAt && !twins.includes(timer))) continue;
       for (const timer of twins) this.#idle.set(timer, "plain");
       animation.finish();
     }
@@ -55,8 +65,8 @@ export class Haste {
 
   /** Fires the timer that is due first, if it is only idling. */
   fireNext(timers: Timer[]): void {
-    const [next] = timers.toSorted((a, b) => a.setAt + a.ms - (b.setAt + b.ms));
-    if (!next || !this.#idle.has(next) || this.#hasSentMessage) return;
+    const [next] = timers.toSorted((a, b) => dueAt(a) - dueAt(b));
+    if (!next || !this.#idle.has(next) || this.#hasUnseenWork || next.setAt <= this.#unseenUntil) return;
     const { now } = Date;
     // Only the debounce's own look at the clock sees the later time. What it goes on to call sees the true one.
     if (this.#idle.get(next) === "checksClock") {
@@ -78,6 +88,11 @@ export class Haste {
 
   readonly #onInput = (event: Event): void => {
     this.#typedAt = "inputType" in event ? performance.now() : Number.NEGATIVE_INFINITY;
-    this.#hasSentMessage = false;
+    if (this.#hasUnseenWork) this.#unseenUntil = performance.now();
+    this.#hasUnseenWork = false;
   };
+}
+
+function dueAt({ setAt, ms }: Timer): number {
+  return setAt + ms;
 }

@@ -1,5 +1,5 @@
 // Waiting for the page to stop moving. Steps do without this wherever the guard can see a miss.
-import { nativeClearTimeout, nativeSetTimeout } from "./activity.js";
+import { nativeClearTimeout, nativeRequestFrame, nativeSetTimeout } from "./activity.js";
 import type { Item } from "./item.js";
 
 const SCROLL_PAUSE_MS = 40;
@@ -20,7 +20,7 @@ export function scrolled(): Promise<void> {
     };
     const deadline = performance.now() + MAX_MOTION_MS;
     // The wheel takes effect with a frame.
-    requestAnimationFrame(() => requestAnimationFrame(extend));
+    nativeRequestFrame(() => nativeRequestFrame(extend));
     addEventListener("scroll", extend, true);
   });
 }
@@ -39,7 +39,7 @@ export async function stillness(item: Item): Promise<void> {
 export async function frames(count: number): Promise<void> {
   for (let drawn = 0; drawn < count; drawn++) {
     await new Promise((resolve) => {
-      requestAnimationFrame(resolve);
+      nativeRequestFrame(resolve);
       nativeSetTimeout(resolve, MAX_FRAME_MS);
     });
   }
