@@ -123,3 +123,21 @@ test("a row's menu that closes on a scroll stays open, and a page that does not 
   site.html = page(`document.addEventListener("scroll", () => post("scrolled"), true)`);
   expectSaved(await site.replay({ name: "Client 1" }), "Client 1");
 });
+
+test("a list that differs from the last one only in its numbers is loaded afresh", async () => {
+  const page = (total) => `<div style="height:400px"></div><ul></ul><script>
+    const row = (id) => "<li style='height:30px'><span>Order " + id + "</span> <button onclick='show(" + id + ")'>Open</button>";
+    const rows = (from) => Array.from({ length: 12 }, (_, n) => row(from + n)).join("");
+    let left = 0;
+    const show = (id) => id < 200 ? ($("ul").innerHTML = rows(200), left = ${total - 12}, $("#said").textContent = "Linked orders") : save(id);
+    $("ul").innerHTML = rows(100);
+    addEventListener("scroll", () => left > 0 && scrollY + innerHeight > document.body.scrollHeight - 50 &&
+      (left = 0, $("ul").insertAdjacentHTML("beforeend", rows(201))))</script>`;
+  const site = await open(page(12));
+  await site.learn("Open {first} and then {second}", { first: "Order 102", second: "Order 203" }, async ({ click }) => {
+    await click(bill("Order 102"));
+    await click(bill("Order 203"));
+  });
+  site.html = page(24);
+  expectStopped(await site.replay({ first: "Order 102", second: "Order 201" }), "ambiguous");
+});

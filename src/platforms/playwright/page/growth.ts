@@ -20,6 +20,8 @@ const FETCHED_EARLY = "img, video, iframe, a";
 const MAX_LOADING_MS = 5000;
 /** The app hears of a scroll with the first frame, and has reacted to what came into view by the second. */
 const FRAMES_TO_REACT = 2;
+/** Other digits may be all that tells two records apart. */
+const CLOCK = /:\d\d|\d{1,2} ?(s|secs?|seconds?)\b/g;
 
 /** For each scroller, how its list stood when it was last seen to have all its rows. */
 const loaded = new WeakMap<Element, string>();
@@ -57,7 +59,7 @@ export function loadRest(row: HTMLElement, isLoading: () => boolean): Promise<vo
 /** Tells one set of rows from another, whatever has opened in the step's own row, and whatever a clock shows. */
 function gistOf({ childElementCount, firstElementChild, lastElementChild }: Element, row: Element): string {
   const ends = [firstElementChild, lastElementChild].map((each) => (each === row ? "" : each?.textContent));
-  return childElementCount + ends.join().replace(/\d/g, "");
+  return childElementCount + ends.join().replace(CLOCK, "");
 }
 
 async function scrollToEnd(list: HTMLElement, scroller: Element, isLoading: () => boolean): Promise<void> {
