@@ -11,8 +11,8 @@ interface Answer {
 
 /** A request that is answered only after so many later ones have gone out is taken to have been sent once. */
 const MAX_REMEMBERED = 2000;
-/** Where the clocks disagree, as a remote browser's may, only a long wait before sending gives a second try away. */
-const LONGEST_STALL_MS = 1000;
+/** A remote browser's clock may be ahead. Its events are then dated by their arrival, less what they may have taken. */
+const TRANSIT_MS = 50;
 const EPOCHS_KEPT = 16;
 
 export function reportTraffic(session: CDPSession, page: Page, mainFrame: string, traffic: Traffic): void {
@@ -39,16 +39,22 @@ function watchForResends(session: CDPSession): (answer: Answer) => Write["status
   /** When the browser's clock began. A busy machine may pause between its two readings, which makes one too late. */
   let epochsMs: number[] = [];
   session.on("Network.requestWillBeSent", ({ timestamp, wallTime }) => {
-    epochsMs = [(wallTime - timestamp) * 1000, ...epochsMs].slice(0, EPOCHS_KEPT);
+    const now = nowMs();
+    const happenedAt = wallTime * 1000 > now ? now - TRANSIT_MS : wallTime * 1000;
+    epochsMs = [happenedAt - timestamp * 1000, ...epochsMs].slice(0, EPOCHS_KEPT);
   });
   session.on("Network.requestWillBeSentExtraInfo", ({ connectTiming: { requestTime } }) => {
-    heardAt.set(requestTime, Number(Temporal.Now.instant().epochNanoseconds) / 1e6);
+    heardAt.set(requestTime, nowMs());
     if (heardAt.size > MAX_REMEMBERED) heardAt.delete(heardAt.keys().next().value as number);
   });
   return ({ status, timing }) => {
     const heard = timing && heardAt.get(timing.requestTime);
     if (!timing || !heard) return status;
     const firstTryByMs = heard - Math.min(...epochsMs) - timing.requestTime * 1000;
-    return timing.sendStart > (firstTryByMs > 0 ? firstTryByMs : LONGEST_STALL_MS) ? "resent" : status;
+    return firstTryByMs > 0 && timing.sendStart > firstTryByMs ? "resent" : status;
   };
+}
+
+function nowMs(): number {
+  return Number(Temporal.Now.instant().epochNanoseconds) / 1e6;
 }
