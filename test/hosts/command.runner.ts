@@ -1,8 +1,9 @@
 // The built command, as a process, in a real browser and with no config file.
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { globSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/client";
@@ -36,6 +37,25 @@ it("--help loads no package but the argument parser", async () => {
   const { code, out, err } = await launch("--import", scratch()("hook.mjs", hook), BIN, "--help");
   expect([code, out]).toEqual([0, expect.stringContaining("Exit codes")]);
   expect(new Set(err.match(/(?<=node_modules\/)[^/]+/g))).toEqual(new Set(["commander"]));
+});
+
+it("the user's own code, which may spell out a password, is not copied to the cache of compiled code", () => {
+  const [file, password] = [scratch(), crypto.randomUUID()];
+  const source = `console.log("loaded"); export default { scope: "${password}" };`;
+  const module = file("module.mts", source);
+  const run = (...args) => spawnSync(process.execPath, [BIN, ...args], { cwd: dirname(module), encoding: "utf8" });
+  const cached = () => globSync(join(BIN, "../../node_modules/.cache/compiled/*/*")).map((path) => readFileSync(path));
+  const expectUncached = (...args) => {
+    expect(run(...args).stdout).toContain("loaded");
+    expect(cached().some((bytes) => bytes.includes(password))).toBe(false);
+  };
+  run("skills", "list");
+  expect(cached()).not.toEqual([]);
+  expectUncached("skills", "list", `--config=${module}`);
+  expectUncached("teach", "Sign in", "--start", "http://127.0.0.1/", "--script", module);
+  expectUncached("eval", module);
+  file("preact-sdk.config.mts", source);
+  expectUncached("skills", "list");
 });
 
 it("a taught task is done once for each row, through Ctrl-C and kill -9", async () => {
