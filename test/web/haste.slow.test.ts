@@ -44,6 +44,7 @@ describe("a debounce", () => {
   test.each([
     ["may be a worker's time limit", `new Worker(URL.createObjectURL(new Blob())).postMessage(1); ${DEBOUNCE}`, {}],
     ["follows the server's answer", `fetch("/hint").then(() => { ${DEBOUNCE} })`, {}],
+    ["is an interval, as RxJS's is", `timer = setInterval(() => { clearInterval(timer); keep() }, ${MS})`, {}],
     ["is met with shortcuts off", DEBOUNCE, { shortcuts: false }],
   ])("takes its time if it %s", async (_name, onInput, options) => {
     const site = await taught(form(onInput), options);

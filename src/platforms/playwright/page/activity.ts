@@ -14,8 +14,8 @@ interface Cause {
 }
 
 interface Work extends Cause {
-  /** A turn is what the app has put off only briefly: to a frame, a task, or an interval's first tick. */
-  kind: "request" | "timer" | "slow-timer" | "turn";
+  /** A turn is what the app has put off only briefly: to a frame, or to another task. */
+  kind: "request" | "timer" | "slow-timer" | "first-tick" | "turn";
   startedAt: number;
   timer?: Timer;
 }
@@ -96,7 +96,7 @@ export class Activity {
       // A hidden page draws no frames.
       if (kind === "turn") return isWrite && now - startedAt < 2 * DRAWING_MS;
       if (isWrite && timer && timer.ms <= DRAWING_MS) return true;
-      return kind === "timer" && (calm === "all" || (calm === "typing" && isTyping));
+      return kind !== "slow-timer" && (calm === "all" || (calm === "typing" && isTyping));
     });
   }
 
@@ -109,7 +109,8 @@ export class Activity {
   /** Cuts short what is only there for a person. An animation may take a notice away, so it needs `hasLooked`. */
   hurry(hasLooked: boolean): void {
     const work = [...this.#work];
-    if (document.readyState === "loading" || work.some(({ kind }) => kind === "request" || kind === "turn")) return;
+    const isAtWork = work.some(({ kind }) => kind !== "timer" && kind !== "slow-timer");
+    if (document.readyState === "loading" || isAtWork) return;
     const timers = work.flatMap(({ timer }) => timer ?? []);
     if (hasLooked) this.#haste.endAnimations(timers);
     this.#haste.fireNext(timers);
@@ -195,11 +196,12 @@ export class Activity {
     });
     intercept(globalThis, "setInterval", (call, [callback, ms = 0, ...rest]) => {
       if (typeof callback !== "function") return call(callback, ms, ...rest);
-      // RxJS sets all its timers in this way.
-      const first = this.#haste.hasJustTyped && Number(ms) <= TIMER_MS.awaited ? this.#begin("turn") : undefined;
+      // RxJS sets all its timers in this way, so the first tick after typing may be a debounce.
+      let first = this.#haste.hasJustTyped && Number(ms) <= TIMER_MS.awaited ? this.#begin("first-tick") : undefined;
       const tick = (...args: unknown[]): void => {
-        this.#drop(first);
-        this.#finish(undefined);
+        this.#timers.delete(id);
+        this.#finish(first);
+        first = undefined;
         callback.apply(globalThis, args);
       };
       const id = call(tick, ms, ...rest);
