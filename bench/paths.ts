@@ -13,7 +13,7 @@ const PATHS: Record<string, [measure: (size: number) => Promise<void>, unit: str
   start: [start, "rounds", 21],
   command: [coldRun, "skills", 1, 10_000],
   mcp: [mcp, "skills", 1, 10_000],
-  batch: [batch, "rows", 10, 100],
+  batch: [batch, "rows", 20, 100],
   stores: [stores, "skills", 10, 5000],
   library: [library, "skills", 1000, 10_000, 100_000],
   index: [index, "phrasings", 1000, 10_000, 100_000],
