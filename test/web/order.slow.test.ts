@@ -41,3 +41,14 @@ test("an unlabelled text is not read from another's place", async () => {
   site.html = draw([["Hooli", "$1 due", "$7"]]);
   expect(await site.replay({ name: "Hooli" })).toMatchObject({ status: "failed", outputs: {} });
 });
+
+test("a button that shows only under the pointer moves no text", async () => {
+  const row = (name) => `<li><input type=checkbox><div>${name}</div><button onclick="save('${name}')">Delete</button>`;
+  const site = await open(`<style>li:not(:hover) button { display: none }</style>
+    <ul>${["Buy milk", "Pay rent", "Walk the dog"].map(row).join("")}</ul>`);
+  await site.learn("Delete {item}", { item: "Pay rent" }, async ({ hover, click }) => {
+    await hover(":text-is('Pay rent')");
+    await click("li:hover button");
+  });
+  expectSaved(await site.replay({ item: "Buy milk" }), "Buy milk");
+});

@@ -75,9 +75,11 @@ function sampleAt(tree: Tree, { record, field, piece }: Place): Sample {
   const sample: Sample = { own: [], others: [] };
   const peers = tree.siblings(record).filter((each) => each !== record && each.role === record.role);
   for (const peer of [record, ...peers]) {
-    for (const datum of dataIn(tree, peer)) {
-      if (tree.children(datum).length > 0 && datum !== peer) continue;
-      const isInField = fieldOf(tree, datum) === field;
+    const data = dataIn(tree, peer).filter((each) => each === peer || tree.children(each).length === 0);
+    const inField = data.filter((each) => fieldOf(tree, each) === field);
+    // A row of another shape, such as one that the pointer is not over, says nothing about this place.
+    for (const datum of inField.length > 0 ? data : []) {
+      const isInField = inField.includes(datum);
       if (datum === peer && !isInField) continue;
       const texts = isInField && piece !== undefined ? dataOf(datum).split(SEPARATOR) : [dataOf(datum)];
       for (const [at, text] of texts.entries())

@@ -1,6 +1,6 @@
 // What Node must hear of as it happens: the browser's own boxes, which stop the page, and windows on their way.
 import type { Screen } from "../../../core/screen.js";
-import { intercept } from "./activity.js";
+import { intercept } from "./natives.js";
 import { tell } from "./tell.js";
 
 export function announceBoxes(look: () => Screen): void {

@@ -1,6 +1,6 @@
 // A copy of the form that is being sent. Browsers show a route the body of no form that has files, and some of none.
 import { COPY_FORM, type CopyForm } from "../protocol.js";
-import { intercept } from "./activity.js";
+import { intercept } from "./natives.js";
 
 type Entry = [name: string, value: string | File];
 /** Text as bytes, one character for each. */

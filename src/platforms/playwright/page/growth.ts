@@ -1,8 +1,9 @@
 // A list that grows as its page scrolls looks like any other. Only scrolling tells, so that is tried wherever the app
 // listens for it.
-import { intercept } from "./activity.js";
+
 import { isElement, lineageOf } from "./dom.js";
 import { frames } from "./motion.js";
+import { intercept } from "./natives.js";
 import { listOf } from "./scrolls.js";
 
 /** How an app can learn that it has been scrolled. */

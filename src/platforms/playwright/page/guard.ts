@@ -1,9 +1,9 @@
 // Checks, as input arrives, that it lands on the chosen element and that this is still the right one. Otherwise the
 // input is cancelled before the app sees it. This takes the place of waiting for the page to stand still.
 import type { Landing } from "../protocol.js";
-import { nativeSetTimeout } from "./activity.js";
 import { windowsIn } from "./dom.js";
 import type { Item } from "./item.js";
+import { nativeSetTimeout } from "./natives.js";
 import { belongsTo } from "./reach.js";
 
 const EVENTS = {

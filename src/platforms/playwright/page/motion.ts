@@ -1,6 +1,7 @@
 // Waiting for the page to stop moving. Steps do without this wherever the guard can see a miss.
-import { nativeClearTimeout, nativeRequestFrame, nativeSetTimeout } from "./activity.js";
+
 import type { Item } from "./item.js";
+import { nativeClearTimeout, nativeRequestFrame, nativeSetTimeout } from "./natives.js";
 
 const SCROLL_PAUSE_MS = 40;
 const MAX_MOTION_MS = 1000;
