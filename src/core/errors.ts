@@ -31,6 +31,7 @@ export type ErrorCode =
   // The host's input does not fit the app
   | "not_found"
   | "ambiguous"
+  | "already_selected"
   | "refused"
   // The app does not fit the skill
   | "target_missing"

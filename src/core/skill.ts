@@ -125,7 +125,8 @@ const plainStep = z.discriminatedUnion("type", [
   stepOf("type", { target: target.optional(), text: z.string() }),
   stepOf("key", { target: target.optional(), keys: z.string() }),
   stepOf("select", { target, option: z.string() }),
-  stepOf("check", { target, checked: z.boolean() }),
+  // With `alone`, it selects a row for a bulk action, so no row may be ticked that the run did not tick.
+  stepOf("check", { target, checked: z.boolean(), alone: z.boolean().optional() }),
   stepOf("hover", { target }),
   stepOf("drag", { target, to: target, spot: spotSchema.optional() }),
   stepOf("upload", { target, files: z.array(z.string()).min(1) }),

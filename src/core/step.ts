@@ -37,6 +37,13 @@ export function isSetting({ type }: { type: string }): boolean {
   return type === "fill" || type === "select" || type === "check";
 }
 
+/** How many boxes a run has ticked for its next commit, once it has taken the step. */
+export function ticksAfter(step: Step, ticks: number): number {
+  if (step.type === "check") return ticks + Number(step.checked && step.target.role === "checkbox");
+  if (step.type === "ask" && step.action === "check") return ticks + 1;
+  return step.commit && !isSetting(step) ? 0 : ticks;
+}
+
 /** The text that a step or an action types or selects. */
 export function textEnteredBy(step: Step | Action): string | undefined {
   if (step.type === "fill" || step.type === "type") return step.text;

@@ -1,7 +1,7 @@
 // A whole job in a browser: a table of loans, a page for each, and a form that posts.
 import { expect, it } from "vitest";
 import { scriptedDoer } from "../../src/testing/index.js";
-import { open } from "./harness.js";
+import { expectSaved, expectStopped, open } from "./harness.js";
 
 const GOAL = "Renew every late loan until {day}";
 
@@ -45,4 +45,20 @@ it("every late loan is renewed after one was shown", async () => {
     undefined,
     ["Beloved", "Kim", "Kim II"].map((title) => `${title} 04.05.2031`),
   ]);
+});
+
+it("a bulk action stops at a row that the page came with ticked", async () => {
+  const row = (ticked) => (name) =>
+    `<tr><td><input type=checkbox value=${name} ${name === ticked ? "checked" : ""}><td>${name}`;
+  const shelf = (ticked) => `<h1>Books</h1><table><tr><td><input type=checkbox><th>Title
+    ${["Dune", "Emma", "Kim"].map(row(ticked)).join("")}</table>
+    <button onclick="save([...document.querySelectorAll('[value]:checked')].map((box) => box.value))">Withdraw</button>`;
+  const site = await open(shelf());
+  await site.learn("Withdraw {title}", { title: "Dune" }, async (hands) => {
+    await hands.click("[value=Dune]");
+    await hands.click("button");
+  });
+  expectSaved(await site.replay({ title: "Emma" }), ["Emma"]);
+  site.html = shelf("Kim");
+  expectStopped(await site.replay({ title: "Emma" }), "already_selected");
 });

@@ -14,6 +14,7 @@ import { looksLikeCommit, mayCommit } from "./commits.js";
 import { effectsOf, identityOnly, stateAfter } from "./conditions.js";
 import type { Move } from "./moves.js";
 import { highlightedBefore, pageIdentityOf, searchResultOf, startOf, statesAskedFor } from "./preconditions.js";
+import { withSelections } from "./selections.js";
 import { signInOf } from "./sign-in.js";
 import type { Wording } from "./wording.js";
 
@@ -28,7 +29,7 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
   /** What the steps since the last commit have set, which the next one checks again. */
   let fields: Fact[] = [];
 
-  return planned.map(({ step, move, wording }, index) => {
+  const steps = planned.map(({ step, move, wording }, index) => {
     const own = targetOf(step);
     const isExempt = signing.has(move);
     const writes =
@@ -64,6 +65,7 @@ export function stepsOf(moves: Move[], wording: Wording, recording: Recording): 
 
     return withoutBlanks({ ...step, before, after, commit: isCommit || undefined, writes });
   });
+  return withSelections(steps, moves, rest);
 }
 
 /** A value that was reformatted travels in its new spelling. That the old one fits as well may be chance. */

@@ -9,6 +9,7 @@ import { lacksRecord, locate, lookAlikes } from "./locate.js";
 import { isOrderInDoubt } from "./order.js";
 import { isPassword } from "./roles.js";
 import { fingerprint } from "./signs.js";
+import { otherTickedRows } from "./ticks.js";
 
 export interface Aim {
   /** Absent for a step without a target. */
@@ -23,6 +24,8 @@ export interface Aim {
   listGoesOn?: "pages" | "scrolls";
   /** The list that is read has other rows to show as it scrolls. */
   readsPart?: boolean;
+  /** For a tick that must be `alone`: the other rows that are ticked. */
+  ticked?: string[];
 }
 
 export interface Obstacle {
@@ -67,6 +70,7 @@ export function aimAt(step: Step, scene: Scene): Aim | Obstacle {
     baseline: baselineFor(step.after ?? [], own),
     fingerprint: element && isPress ? fingerprint(tree, element) : undefined,
     text: element && step.type === "read" ? textOf(tree, element) : undefined,
+    ticked: element && step.type === "check" && step.alone ? otherTickedRows(tree, element, step.target) : undefined,
   };
 }
 

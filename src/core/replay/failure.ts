@@ -28,6 +28,7 @@ const ADVICE: Partial<Record<ErrorCode, string>> = {
   target_missing: "The app may have changed. Run it with a doer to heal the skill.",
   blocked: "Clear the way, or run it with a doer to heal the skill.",
   condition_failed: "Check where the run starts, or run it with a doer to heal the skill.",
+  already_selected: "The action would take them too. Untick them, and run again.",
   no_effect: "The app may have changed. Run it with a doer to heal the skill.",
   needs_doer: "Run it with a doer, or word the goal so that it names the record.",
 };
@@ -116,6 +117,11 @@ export function explainObstacle(
       };
     }
   }
+}
+
+/** The texts are masked already. */
+export function tickedRows(texts: string[]): Details {
+  return { found: texts.slice(0, MAX_FOUND).map((text) => `the row of ${quote(text)}, ticked`) };
 }
 
 /** What a glance at the screen shows: its dialog, complaints and heading. */

@@ -17,12 +17,12 @@ import type { Loop } from "../run/items.js";
 import { sendPicture } from "../run/picture.js";
 import type { Run } from "../run/run.js";
 import type { Fact, Shortcut, Step } from "../skill.js";
-import { allSteps, isControl, isSetting, targetOf } from "../step.js";
+import { allSteps, isControl, isSetting, targetOf, ticksAfter } from "../step.js";
 import { fill } from "../template.js";
 import { checkOnce, readWhole } from "./census.js";
 import { restart, uncover } from "./clear.js";
 import { enter } from "./control.js";
-import { type Details, explainObstacle, gistOf, StepError } from "./failure.js";
+import { type Details, explainObstacle, gistOf, StepError, tickedRows } from "./failure.js";
 import { climb } from "./ladder.js";
 import type { Outcome } from "./outcome.js";
 import { confirm, probeFor, repeatedBy, type Sent, send } from "./perform.js";
@@ -152,6 +152,14 @@ class Player {
       if (!(await checkOnce(this.#attempt, this.#script, step, aim))) this.#tries = new Tries();
       return undefined;
     }
+    // Whoever ticked those rows may still want them, so neither replay nor a doer clears them.
+    if (aim.ticked && aim.ticked.length > this.#attempt.ticks)
+      throw this.#failure(
+        "already_selected",
+        "other rows are ticked already.",
+        tickedRows(aim.ticked.map((text) => run.vault.mask(text))),
+        false,
+      );
     if (step.type === "read") {
       const reading = await this.#read(step, aim);
       if (reading === undefined) return undefined;
@@ -266,6 +274,7 @@ class Player {
 
   #advance(step: Step, commit: boolean): undefined {
     this.#report(step, commit);
+    this.#attempt.ticks = ticksAfter(step, this.#attempt.ticks);
     this.#script.index++;
     if (commit) this.#changed = [];
     if (commit) this.#script.checkpoint = { index: this.#script.index, location: this.#run.surface.location };

@@ -14,6 +14,8 @@ export class Attempt {
   readonly recovery: Recovery = new Recovery(this);
   hasDoerRun = false;
   doerActions = 0;
+  /** How many boxes it has ticked since its last commit. */
+  ticks = 0;
   /** Inside a loop or a call, these lie over the parameters. */
   locals: Values = {};
   readonly isRehearsal: boolean;

@@ -9,6 +9,7 @@ import type { Script } from "../replay/script.js";
 import { adoptSignIn, type Lesson, signInTaught } from "../replay/sign-in.js";
 import { canTake } from "../replay/ways.js";
 import type { Step } from "../skill.js";
+import { ticksAfter } from "../step.js";
 import { fill } from "../template.js";
 import type { Attempt } from "./attempt.js";
 import { DoerSession } from "./session.js";
@@ -60,6 +61,7 @@ export async function takeOver(
   const resumed = resumeAt === undefined ? [] : steps.slice(resumeAt);
   const recording = { ...session.recording(hasStartedOver), infer: false, rest: resumed };
   const taken = recording.moments.length > 0 || recording.answered ? (await run.compile(recording)).steps : [];
+  for (const step of taken) attempt.ticks = ticksAfter(step, attempt.ticks);
   const rest = steps.slice(from);
   // With no verifier, the doer's word would be all there is to say that the rest was done.
   const hasLoop = rest.some(({ type }) => type === "forEach" || type === "call");
