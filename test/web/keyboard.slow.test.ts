@@ -63,3 +63,14 @@ test.each([
   expectSaved(await site.replay({ name: "Initech" }), "1");
   expectStopped(await site.replay({ name: "Acme Labs" }));
 });
+
+test("a field that a picker fills from a value is not held to the lesson's", async () => {
+  const day = (n) => `<a href=# onclick="$('input').value = '11/${n}/2016'; return false">${n}</a> `;
+  const site = await open(`<label>Date <input readonly></label>${[11, 12, 13].map(day).join("")}
+    <button onclick="save($('input').value)">Book</button>`);
+  await site.learn("Book 11/{day}/2016", { day: "11" }, async ({ click }) => {
+    await click("a");
+    await click("button");
+  });
+  expectSaved(await site.replay({ day: "13" }), "11/13/2016");
+});

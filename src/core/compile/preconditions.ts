@@ -5,7 +5,7 @@ import type { Values } from "../params.js";
 import type { ScreenElement } from "../screen.js";
 import type { Condition, Fact, Target } from "../skill.js";
 import { isSetting, textsIn } from "../step.js";
-import { anyNumbers, isOneSlot, literal, slotsOf } from "../template.js";
+import { anyNumbers, hasWholeWords, isOneSlot, literal, slotsOf } from "../template.js";
 import { expectedWrites, pathPattern } from "../writes.js";
 import { isSearch } from "./appearance.js";
 import { anyOf, distinct, identityOnly, landmarksOf, placeOf } from "./conditions.js";
@@ -90,9 +90,13 @@ export function statesAskedFor({ before: tree }: Move, moves: Move[], wording: W
   const set = moves.flatMap(({ action, element }) =>
     element && (isSetting(action) || action.type === "type") ? element.name : [],
   );
+  // As a date field does after a click on the day in its picker.
+  const followsValue = ({ ref, value = "" }: ScreenElement): boolean =>
+    Object.values(wording.values).some((each) => hasWholeWords(value, each)) &&
+    moves.some(({ before }) => (before.get(ref)?.value ?? value) !== value);
   return tree.screen.elements.flatMap((element): Fact[] => {
     const state = stateAskedOf(element, wording);
-    if (!state || set.includes(element.name) || tree.closest(element, RECORDS)) return [];
+    if (!state || set.includes(element.name) || followsValue(element) || tree.closest(element, RECORDS)) return [];
     const target = identify({ tree, element, wording, nameValues: {} });
     return target ? [{ is: "set", target, ...state }] : [];
   });
