@@ -1,7 +1,8 @@
 // Reading a screenshot whose every phrase is new, beside Tesseract on the whole picture.
+
 import { writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
-import english from "@tesseract.js-data/eng";
 import { launchBrowser } from "preact-sdk/playwright";
 import { readFrames } from "preact-sdk/vision";
 import { createWorker, OEM } from "tesseract.js";
@@ -16,7 +17,8 @@ export async function ocr(count: number): Promise<void> {
   const columns = Math.ceil(Math.sqrt(count / 4));
   const viewport = { width: columns * CELL.width + 20, height: Math.ceil(count / columns) * CELL.height + 20 };
   const page = await stack.use(await launchBrowser()).newPage({ viewport });
-  const options = { langPath: `${english.langPath}_best_int`, cacheMethod: "none" };
+  const { langPath } = createRequire(import.meta.url)("@tesseract.js-data/eng");
+  const options = { langPath: `${langPath}_best_int`, cacheMethod: "none" };
   const tesseract = stack.adopt(await createWorker("eng", OEM.LSTM_ONLY, options), (each) => void each.terminate());
   const file = join(folder.path, "screen.png");
   let [serial, phrases] = [0, [] as string[]];

@@ -1,7 +1,7 @@
 // Texts that the doer worked out or copied by eye. They will differ next time, so they are never kept.
 import { datesIn, isRelative, mayBeOfDate } from "../dates.js";
 import { labelOf, textOf } from "../locate/labels.js";
-import { CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { CONTROLS, DIALOGS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
 import { wordsOf } from "../locate/similarity.js";
 import type { Tree } from "../locate/tree.js";
 import { piecesOf } from "../route.js";
@@ -53,10 +53,13 @@ export function holdsCopiedName(template: string, moves: Move[], wording: Wordin
   const fixed = fixedIn(template).filter((piece) => /\p{L}/u.test(piece) && !wording.mentions(piece));
   const isCopied = (name: string): boolean =>
     fixed.some((piece) => mentionsValue(piece, name)) && !wording.mentions(name);
+  // A file dialog lists the folders of a path, wherever that path came from.
+  const folders = wording.asksForJudgement ? [] : template.split(/[/\\]/).slice(1, -1);
   return moves.some(({ before }) =>
     before.screen.elements.some((element) => {
       const { role, name } = element;
       if (!isCopied(name) || role === "columnheader" || (CONTROLS.has(role) && role !== "link")) return false;
+      if (folders.includes(name) && before.closest(element, DIALOGS)) return false;
       // Outside a record, a lone word is more likely a label.
       return wordsOf(name).length > 1 || before.closest(element, RECORDS) !== undefined;
     }),
