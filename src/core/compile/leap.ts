@@ -3,8 +3,9 @@
 import { appOf, isUrl } from "../apps.js";
 import { holds } from "../locate/conditions.js";
 import { destinationOf, namesRecord } from "../locate/locate.js";
-import { dataIn, recordOf } from "../locate/records.js";
+import { dataIn } from "../locate/records.js";
 import { CHROME, CONTROLS, RECORDS, TEXT_FIELDS } from "../locate/roles.js";
+import { rowAround } from "../locate/rows.js";
 import { signsOf } from "../locate/signs.js";
 import { wordsOf } from "../locate/similarity.js";
 import { sceneOf } from "../locate/watch.js";
@@ -83,7 +84,7 @@ function choosesRecord({ step, move: { element, before } }: Leg): boolean {
   const target = targetOf(step);
   if (!target || !element) return false;
   if (namesRecord(target)) return true;
-  const row = target.record ? recordOf(before, element, target.record) : before.closest(element, RECORDS);
+  const row = rowAround(before, element, target);
   const isFact = (each: ScreenElement): boolean =>
     before.children(each).length === 0 && !before.closest(each, CONTROLS);
   return row !== undefined && !before.closest(row, CHROME) && dataIn(before, row).some(isFact);

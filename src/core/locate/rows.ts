@@ -7,10 +7,14 @@ import { recordOf } from "./records.js";
 import { CHROME, LISTS, RECORDS } from "./roles.js";
 import type { Tree } from "./tree.js";
 
+/** The row or card that the element is in: of the target's kind, or else the nearest. */
+export function rowAround(tree: Tree, element: ScreenElement, { record }: Target): ScreenElement | undefined {
+  return record ? recordOf(tree, element, record) : tree.closest(element, RECORDS);
+}
+
 /** The row or card that the element is in, if the host's values say which one is meant. */
 export function namedRow(tree: Tree, element: ScreenElement, target: Target | undefined): ScreenElement | undefined {
-  if (!target || !namesRecord(target)) return undefined;
-  return target.record ? recordOf(tree, element, target.record) : tree.closest(element, RECORDS);
+  return target && namesRecord(target) ? rowAround(tree, element, target) : undefined;
 }
 
 /** A row of the list that is neither its header nor its footer. */

@@ -1,13 +1,14 @@
 // The ticked rows of a list, which a bulk action takes all at once.
 import type { ScreenElement } from "../screen.js";
 import type { Target } from "../skill.js";
-import { dataIn, dataOf, recordOf } from "./records.js";
-import { LISTS, RECORDS } from "./roles.js";
+import { dataIn, dataOf } from "./records.js";
+import { LISTS } from "./roles.js";
+import { rowAround } from "./rows.js";
 import type { Tree } from "./tree.js";
 
 /** The row or card that a tick box stands for. A header's box stands for none. */
-export function rowOfBox(tree: Tree, box: ScreenElement, { record }: Target): ScreenElement | undefined {
-  const row = record ? recordOf(tree, box, record) : tree.closest(box, RECORDS);
+export function rowOfBox(tree: Tree, box: ScreenElement, target: Target): ScreenElement | undefined {
+  const row = rowAround(tree, box, target);
   return row && !tree.children(row).some(({ role }) => role === "columnheader") ? row : undefined;
 }
 
